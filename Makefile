@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: run test lint setup nightly benchmark
+
+run: $(READY)
+	$(BIN)/urnproof run --tier quick
+
+test: $(READY)
+	$(BIN)/pytest
+
+nightly: $(READY)
+	$(BIN)/urnproof run --tier nightly
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: $(READY)
+	$(BIN)/python benchmarks/diff_speed.py
+	$(BIN)/python benchmarks/mock_speed.py
+
+setup: $(READY)
+
+$(READY): pyproject.toml dev-requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint dev-requirements.txt uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --requirements dev-requirements.txt --editable .
+	touch $@

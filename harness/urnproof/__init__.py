@@ -1,0 +1,1 @@
+"""Golden-file compatibility harness for DataHub's orchestrator plugins."""

@@ -1,0 +1,3 @@
+from urnproof.cli import main
+
+main(prog_name="urnproof")

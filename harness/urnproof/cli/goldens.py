@@ -1,0 +1,89 @@
+"""`record` and `accept`."""
+
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from urnproof.cli import options
+from urnproof.errors import Exit
+
+
+@click.command()
+@options.tier
+@options.cell
+@options.case
+@click.option("--divergences", is_flag=True, help="Propose divergences for cells that differ, not goldens.")
+@options.emitter
+@options.out
+@options.jobs
+@options.suite
+def record(
+    tier: str | None,
+    cells: tuple[str, ...],
+    cases: tuple[str, ...],
+    divergences: bool,
+    emitter: str | None,
+    out: Path,
+    jobs: int | None,
+    suite: Path | None,
+) -> None:
+    """Propose goldens from two equal runs of each official cell.
+
+    With neither --tier nor --cell, every stack is recorded.
+    """
+    from urnproof.compare.findings import count
+    from urnproof.report import terminal
+    from urnproof.report.results import Results, Verdict
+    from urnproof.run import record as recording
+    from urnproof.run.check import Check
+    from urnproof.suite.suite import Selection, Suite
+
+    if emitter and not divergences:
+        raise click.UsageError("--emitter needs --divergences: goldens come only from the official plugins")
+    check = Check(Suite(suite), None, emitter)
+    plan = check.plan(Selection(tier, cells or ["*"], cases))
+    where = [
+        *(["--suite", str(suite)] if suite else []),
+        *(["--out", str(out)] if out != Path("reports") else []),
+    ]
+    accept = shlex.join(["urnproof", "accept", *where])
+    if divergences:
+        results, drafts = recording.divergence_drafts(check, plan, options.for_runner(out, jobs))
+        failed = [result for result in results if result.verdict is Verdict.ERROR]
+        files = ", ".join(map(str, drafts))
+        closing = (
+            f"Write a cause and a reason for each entry in {files}, then run: {accept}" if drafts else None
+        )
+    else:
+        results, proposed = recording.goldens(check.suite, plan, options.for_runner(out, jobs))
+        failed = [result for result in results if not result.passed]
+        closing = (
+            f"Proposed {count(proposed, 'golden')}. Review and take with: {accept}" if proposed else None
+        )
+    click.echo("\n\n".join([*terminal.failures(failed), closing or "Nothing to propose."]))
+    sys.exit(Results(results=failed, problems=[], seconds=0).exit_code if failed else Exit.OK)
+
+
+@click.command()
+@options.cell
+@options.case
+@click.option("--dry-run", is_flag=True, help="Show the change and take nothing.")
+@options.out
+@options.suite
+def accept(
+    cells: tuple[str, ...], cases: tuple[str, ...], dry_run: bool, out: Path, suite: Path | None
+) -> None:
+    """Show what `record` proposed, and take it into golden/."""
+    from urnproof.errors import InputError
+    from urnproof.run.accept import Review
+    from urnproof.suite.suite import Suite
+
+    review = Review(Suite(suite), out, cells, cases)
+    if review.empty:
+        raise InputError(f"{out / 'proposed'}: nothing is proposed for this selection. Run: urnproof record")
+    click.echo("\n\n".join(review.show()))
+    if not dry_run:
+        review.take()
+    click.echo("\nNothing was taken." if dry_run else "\nTaken into golden/.")

@@ -1,0 +1,44 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from urnproof.run.runner import Options
+
+LEVELS = click.Choice(["urns", "graph", "aspects"], case_sensitive=False)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+suite = click.option(
+    "--suite",
+    type=FOLDER,
+    help="A folder with a matrix.yaml. Default: this one if it has one, else the reference suite.",
+)
+tier = click.option("--tier", metavar="TIER", help="A tier of matrix.yaml.")
+cell = click.option(
+    "--cell", "cells", multiple=True, metavar="GLOB", help="Only these cells; !GLOB leaves out."
+)
+case = click.option(
+    "--case", "cases", multiple=True, metavar="GLOB", help="Only these cases, as provider/case."
+)
+emitter = click.option(
+    "--emitter", metavar="WHEEL|DIR|REQUIREMENT", help="Your plugin, in the place of the selected cells' own."
+)
+out = click.option(
+    "--out", type=FOLDER, default="reports", show_default=True, help="For results, logs and proposals."
+)
+jobs = click.option("--jobs", "-j", type=click.IntRange(1), help="Cases at once. Default: one for each core.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def say(line: str) -> None:
+    click.echo(line, err=True)
+
+
+def for_runner(folder: Path, parallel: int | None, python: Path | None = None) -> "Options":
+    from urnproof.run.runner import Options, cores
+
+    return Options(folder, parallel or cores(), python and python.absolute(), say)

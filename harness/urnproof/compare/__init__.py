@@ -1,0 +1,1 @@
+"""Pure functions that compare two snapshots and explain the difference."""

@@ -1,0 +1,149 @@
+"""Accepted causes of difference, and their removal from a comparison. One that does not occur is stale."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from urnproof.compare.findings import Finding, Place
+from urnproof.compare.graph import COLUMN_KINDS, Edge, Graph, Level, Source
+from urnproof.metadata import urns
+from urnproof.metadata.snapshot import Loss
+
+
+class Link(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """An exact edge. Only a tag may leave out `of`, for an emitter that puts it on all that it writes."""
+
+    of: str | None = None
+    edge: str
+    to: str
+    note: str = ""
+
+
+class Violation(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    urn: str
+    aspect: str = ""
+    problem: str
+
+
+class Excuses(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """How an emitter's output departs from the golden. A missing URN takes its edges with it."""
+
+    rewritten: dict[str, str] = {}
+    added: list[str | Link] = []
+    missing: list[str | Link] = []
+    lacks: Literal["column-lineage"] | None = None
+    violations: list[Violation] = []
+
+
+class Divergence(NamedTuple):
+    cause: str
+    reason: str
+    excuses: Excuses
+
+
+def rewriter(divergences: Sequence[Divergence]) -> Callable[[str], str]:
+    """A job follows its flow and a column its dataset."""
+    rewritten = {old: new for each in divergences for old, new in each.excuses.rewritten.items()}
+
+    def rewrite(urn: str) -> str:
+        if urn in rewritten or not rewritten:
+            return rewritten.get(urn, urn)
+        parent = urns.parent(urn)
+        return urn.replace(parent, rewrite(parent), 1) if parent else urn
+
+    return rewrite
+
+
+class Excused(NamedTuple):
+    golden: Graph
+    actual: Graph
+    losses: set[Loss]
+    stale: list[Finding]
+
+
+def excuse(
+    golden: Graph, actual: Graph, losses: set[Loss], divergences: Sequence[Divergence], level: Level
+) -> Excused:
+    """Take what the divergences list out of both sides."""
+    named = golden.entities
+    golden = golden.renamed(rewriter(divergences))
+    actual, losses = Graph(set(actual.entities), dict(actual.edges)), set(losses)
+    # Each is judged against the whole difference, so the order of the list does not matter.
+    only_golden = Graph(golden.entities - actual.entities, _less(golden, actual))
+    only_actual = Graph(actual.entities - golden.entities, _less(actual, golden))
+    all_losses = frozenset(losses)
+    has_columns = _columns(actual)
+
+    def unused(excuses: Excuses) -> Iterator[object]:
+        for old, new in excuses.rewritten.items():
+            if old not in named or new not in actual.entities | only_actual.entities:
+                yield {old: new}
+        for entries, side, only in (
+            (excuses.missing, golden, only_golden),
+            (excuses.added, actual, only_actual),
+        ):
+            for entry in entries:
+                if isinstance(entry, Link) and level is Level.URNS and entry.edge != "removed":
+                    continue
+                if not _remove(side, _listed(entry, only, with_edges=side is golden)):
+                    yield entry
+        if excuses.lacks:
+            columns = _columns(only_golden)
+            if has_columns.entities or has_columns.edges or not _remove(golden, columns):
+                yield {"lacks": excuses.lacks}
+        for violation in excuses.violations:
+            listed = {loss for loss in all_losses if as_violation(loss) == violation}
+            losses.difference_update(listed)
+            if not listed:
+                yield violation
+
+    stale = [
+        Finding(
+            "stale",
+            f"the divergence '{each.cause}' lists something that does not occur here",
+            [Place(each.cause, "", "", msgspec.to_builtins(entry), None) for entry in entries],
+        )
+        for each in divergences
+        if (entries := list(unused(each.excuses)))
+    ]
+    return Excused(golden, actual, losses, stale)
+
+
+def as_violation(loss: Loss) -> Violation:
+    return Violation(urn=loss.urn, aspect=loss.aspect, problem=f"{loss.kind}: {loss.reason}")
+
+
+def as_link(edge: Edge) -> Link:
+    return Link(of=edge.of, edge=edge.kind, to=edge.to, note=edge.note)
+
+
+def _less(side: Graph, other: Graph) -> dict[Edge, Source]:
+    return {edge: source for edge, source in side.edges.items() if edge not in other.edges}
+
+
+def _columns(side: Graph) -> Graph:
+    return Graph(
+        {urn for urn in side.entities if urn.startswith("urn:li:schemaField:")},
+        {edge: source for edge, source in side.edges.items() if edge.kind in COLUMN_KINDS},
+    )
+
+
+def _listed(entry: str | Link, only: Graph, *, with_edges: bool) -> Graph:
+    if isinstance(entry, Link):
+        wanted = {
+            edge for edge in only.edges if edge == (entry.of or edge.of, entry.edge, entry.to, entry.note)
+        }
+        return Graph(set(), {edge: only.edges[edge] for edge in wanted})
+    if entry not in only.entities:
+        return Graph(set(), {})
+    return Graph(
+        {entry}, {edge: source for edge, source in only.edges.items() if with_edges and entry in edge}
+    )
+
+
+def _remove(side: Graph, part: Graph) -> bool:
+    side.entities -= part.entities
+    for edge in part.edges:
+        side.edges.pop(edge, None)
+    return bool(part.entities or part.edges)

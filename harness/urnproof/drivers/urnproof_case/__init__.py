@@ -1,0 +1,1 @@
+"""What a case imports, so that one file serves every version of an orchestrator and names no emitter."""

@@ -1,0 +1,45 @@
+"""The emitter's sensor and lineage classes, under names that are the same for every emitter."""
+
+import json
+import os
+import pkgutil
+import signal
+import threading
+from typing import Any
+
+from dagster import DefaultSensorStatus, Definitions, in_process_executor
+
+SENSOR_NAME = "urnproof_datahub"
+DAGSTER_URL = "http://dagster.example"
+
+
+def load(role: str) -> Any:
+    return pkgutil.resolve_name(json.loads(os.environ["URNPROOF_API"])[role])
+
+
+def datahub_sensor(**settings: Any) -> Any:
+    """The sensor with the settings of `case.yaml`, and with these, which YAML cannot hold."""
+    config = load("config")(
+        **{"dagster_url": DAGSTER_URL, **json.loads(os.environ["URNPROOF_SENSOR"]), **settings}
+    )
+    return load("sensor")(config=config, name=SENSOR_NAME, default_status=DefaultSensorStatus.RUNNING)
+
+
+def definitions(sensor: Any = None, **members: Any) -> Any:
+    """A code location with the sensor, whose steps run one at a time."""
+    return Definitions(sensors=[sensor or datahub_sensor()], executor=in_process_executor, **members)
+
+
+def dataset_urn(platform: str, name: str, env: str = "PROD") -> Any:
+    return load("dataset_urn")(platform=platform, name=name, env=env)
+
+
+def dataset_lineage(inputs: set[Any], outputs: set[Any]) -> Any:
+    return load("lineage")(inputs=inputs, outputs=outputs)
+
+
+def cancel_run(context: Any) -> None:
+    """Do from inside a step what Terminate in the UI does: mark the run, then interrupt its process."""
+    context.instance.report_run_canceling(context.instance.get_run_by_id(context.run_id))
+    signal.raise_signal(signal.SIGINT)
+    threading.Event().wait()

@@ -1,0 +1,13 @@
+"""Runs inside a cell, where the harness is not installed: only the standard library and the orchestrator.
+
+A driver module has `prepare(folder)`, which fills a template folder once for each environment,
+`warm(setup)`, which imports what all cases share, and `run(setup, job)`, called in a fork for each case.
+"""
+
+from typing import Any
+
+Message = dict[str, Any]
+
+
+class Failure(Exception):
+    """The case cannot be run. The message says why."""

@@ -1,0 +1,35 @@
+"""The two ways in which a command can stop early, and the exit codes."""
+
+import difflib
+from collections.abc import Iterable
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    OK = 0
+    DIFFERS = 1
+    BAD_INPUT = 2
+    COULD_NOT_RUN = 3
+
+
+class UrnproofError(Exception):
+    exit_code: Exit
+
+
+class InputError(UrnproofError):
+    """A mistake in the user's arguments or files. The message names the file and the cause."""
+
+    exit_code = Exit.BAD_INPUT
+
+
+class RunError(UrnproofError):
+    """Something could not run, or ran and proved nothing."""
+
+    exit_code = Exit.COULD_NOT_RUN
+
+
+def nearest(name: str, valid: Iterable[str]) -> str:
+    """A sentence that offers the valid name closest to a wrong one."""
+    by_folded = {each.casefold(): each for each in valid}
+    closest = difflib.get_close_matches(name.casefold(), by_folded, n=1, cutoff=0)
+    return f"The nearest valid name is '{by_folded[closest[0]]}'." if closest else "None is defined."

@@ -1,0 +1,259 @@
+"""The mock GMS: an HTTP server on a thread of its own, in front of a store."""
+
+import asyncio
+import contextlib
+import hmac
+import re
+import socket
+import struct
+import threading
+import time
+import uuid
+from collections.abc import Callable, Coroutine
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from aiohttp import web
+
+from urnproof.errors import InputError, RunError
+from urnproof.gms import routes
+from urnproof.gms.faults import Fault, Schedule
+from urnproof.gms.replay import read_writes
+from urnproof.gms.store import Store
+from urnproof.metadata.schema import Value
+from urnproof.metadata.snapshot import Loss, Snapshot
+
+# DataHub's client splits batches at 15 MiB, and its server caps one JSON string at 16 million characters.
+MAX_BODY = 32 << 20
+REMOVED = "<removed>"
+
+_SECRET_NAME = r"[\w-]*(?:auth|token|key|secret|password|cookie|signature)[\w-]*"
+_SECRET_HEADER = re.compile(_SECRET_NAME, re.IGNORECASE)
+_SECRET_PARAMETER = re.compile(rf"(?<=[?&])({_SECRET_NAME})=[^&]*", re.IGNORECASE)
+
+
+class Request(msgspec.Struct, frozen=True):
+    """One request as it arrived, less its credentials. A status of 0 means that it got no answer."""
+
+    method: str
+    target: str
+    headers: dict[str, str]
+    body: str
+    status: int
+    write: bool
+    time: float
+
+
+class MockGms:
+    """Use it as a context manager. Its methods may be called from any thread."""
+
+    def __init__(
+        self,
+        *,
+        host: str = "127.0.0.1",
+        port: int = 0,
+        token: str | None = None,
+        log: Callable[[Request], object] | None = None,
+    ) -> None:
+        """With a `token`, other callers get 401. With a `log`, requests go to it and not to `requests`."""
+        self.host, self.port, self.token = host, port, token
+        self.requests: list[Request] = []
+        self.unknown_routes: list[str] = []
+        self._log = log or self.requests.append
+        self._store = Store()
+        self._lock = threading.Lock()
+        self._schedules: list[Schedule] = []
+        self._listener: asyncio.Server | None = None
+
+    @property
+    def url(self) -> str:
+        return f"http://[{self.host}]:{self.port}" if ":" in self.host else f"http://{self.host}:{self.port}"
+
+    def __enter__(self) -> "MockGms":
+        self._bind()
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="mock-gms", daemon=True)
+        self._thread.start()
+        self._call(self._start())
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._call(self._stop())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    def seed(self, path: str | PathLike[str]) -> None:
+        """Store the contents of an MCP file, all of which must be valid."""
+        writes = list(read_writes(Path(path)))
+        trial = Store()
+        trial.apply(writes)
+        if lost := sorted(loss for loss in trial.losses if loss.kind != "damaged"):
+            raise InputError(f"{path}: a GMS would not keep {lost[0].urn} {lost[0].aspect}: {lost[0].reason}")
+        with self._lock:
+            self._store.apply(writes)
+
+    def snapshot(self) -> Snapshot:
+        with self._lock:
+            return self._store.snapshot()
+
+    @property
+    def losses(self) -> list[Loss]:
+        with self._lock:
+            return sorted(self._store.losses)
+
+    def aspect(self, urn: str, name: str) -> Value | None:
+        """A stored aspect as a read returns it, with its clock values."""
+        with self._lock:
+            version = self._store.read(urn).get(name)
+        return msgspec.json.decode(msgspec.json.encode(version.value), type=Value) if version else None
+
+    def inject(self, fault: Fault) -> None:
+        self._schedules.append(Schedule(fault))
+        if fault.connection == "refuse" and not fault.after:
+            self._call(self._refuse())
+
+    def heal(self) -> None:
+        """End every fault. Requests that hang are broken off."""
+        self._schedules = []
+        self._call(self._listen())
+
+    def _call(self, work: Coroutine[Any, Any, None]) -> None:
+        asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    def _bind(self) -> None:
+        # Bound but not listening, the socket refuses connections and keeps the port ours.
+        self._socket = socket.socket(socket.AF_INET6 if ":" in self.host else socket.AF_INET)
+        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            self._socket.bind((self.host, self.port))
+        except OSError as error:
+            self._socket.close()
+            raise RunError(f"cannot listen on {self.host} port {self.port}: {error.strerror}") from None
+        self.port = self._socket.getsockname()[1]
+
+    async def _start(self) -> None:
+        self._web = web.Server(self._handle, access_log=None)
+        self._released = asyncio.Event()
+        await self._listen()
+
+    async def _listen(self) -> None:
+        self._released.set()
+        self._released = asyncio.Event()
+        if self._listener is None:
+            self._listener = await self._loop.create_server(self._web, sock=self._socket, backlog=1024)
+
+    def _close_port(self) -> None:
+        if self._listener is not None:
+            self._listener.close()
+        self._listener = None
+        self._socket.close()
+        for connection in self._web.connections:
+            _reset(connection.transport)
+
+    async def _refuse(self) -> None:
+        self._close_port()
+        self._bind()
+
+    async def _stop(self) -> None:
+        self._close_port()
+        self._released.set()
+        await self._web.shutdown(1)
+
+    async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
+        arrived = time.time()
+        found = routes.find(request.method, request.rel_url.raw_path, request.query.get("action"))
+        write = bool(found and found[0].writes)
+        body = b""
+        try:
+            body = await _read_body(request)
+            reply = await self._misbehave(write) or self._answer(request, found, body)
+        except _TooLarge:
+            reply = routes.error(413, f"the body is larger than {MAX_BODY >> 20} MiB")
+        except (ConnectionError, web.RequestPayloadError):
+            reply = routes.Reply(0)
+        self._log(self._entry(request, body, reply.status, write, arrived))
+        if not reply.status:
+            _reset(request.transport)
+        return web.Response(
+            status=reply.status or 500,
+            body=None if reply.body is None else msgspec.json.encode(reply.body),
+            content_type="application/json",
+            # Without this header a client that waits for an async write does not ask how it went.
+            headers={"traceparent": f"00-{uuid.uuid4().hex}-{1:016x}-01"} if reply.status == 202 else None,
+        )
+
+    async def _misbehave(self, write: bool) -> routes.Reply | None:
+        for fault in [each.fault for each in self._schedules if each.strikes(write=write)]:
+            if fault.latency or fault.connection == "hang":
+                with contextlib.suppress(asyncio.TimeoutError):
+                    await asyncio.wait_for(self._released.wait(), None if fault.connection else fault.latency)
+            if fault.connection == "refuse":
+                await self._refuse()
+            if fault.connection:
+                return routes.Reply(0)
+            if fault.status:
+                return routes.error(fault.status, "injected fault")
+        return None
+
+    def _answer(
+        self, request: web.BaseRequest, found: tuple[routes.Route, str] | None, body: bytes
+    ) -> routes.Reply:
+        try:
+            if found is None:
+                raise routes.UnknownRoute("no such route")
+            route, target = found
+            if self.token and not route.public:
+                given = request.headers.get("Authorization", "").encode(errors="replace")
+                if not hmac.compare_digest(given, f"Bearer {self.token}".encode()):
+                    return routes.error(401, "Unauthorized to perform this action.")
+            with self._lock:
+                return routes.answer(route, routes.Call(self._store, target, request.query, body))
+        except routes.UnknownRoute as unknown:
+            # Not a 5xx, which DataHub's client would retry for 28 seconds.
+            self.unknown_routes.append(f"{request.method} {_target(request)} ({unknown})")
+            return routes.error(404, f"the mock GMS does not implement this: {unknown}")
+
+    def _entry(
+        self, request: web.BaseRequest, body: bytes, status: int, write: bool, arrived: float
+    ) -> Request:
+        headers = {
+            name: REMOVED if _SECRET_HEADER.fullmatch(name) else _printable(value)
+            for name, value in request.headers.items()
+        }
+        text = body.decode(errors="replace")
+        if self.token:
+            text = text.replace(self.token, REMOVED)
+        return Request(request.method, _target(request), headers, text, status, write, arrived)
+
+
+class _TooLarge(Exception):
+    pass
+
+
+async def _read_body(request: web.BaseRequest) -> bytes:
+    if (request.content_length or 0) > MAX_BODY:
+        raise _TooLarge
+    body = bytearray()
+    while chunk := await request.content.readany():
+        body += chunk
+        if len(body) > MAX_BODY:
+            raise _TooLarge
+    return bytes(body)
+
+
+def _printable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _target(request: web.BaseRequest) -> str:
+    return _SECRET_PARAMETER.sub(rf"\1={REMOVED}", _printable(request.raw_path))
+
+
+def _reset(transport: asyncio.Transport | None) -> None:
+    if transport is not None and not transport.is_closing():
+        linger = struct.pack("ii", 1, 0)
+        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, linger)
+        transport.abort()

@@ -1,0 +1,238 @@
+"""What a GMS does with writes. The HTTP server and the reader of MCP files share this one store."""
+
+import time
+from collections.abc import Container, Iterable
+from datetime import datetime
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+import msgspec
+
+from urnproof.gms import wire
+from urnproof.gms.wire import Write
+from urnproof.metadata import urns, validation
+from urnproof.metadata.canonical import canonical, canonical_events, encode, without_clocks
+from urnproof.metadata.schema import Value, registry
+from urnproof.metadata.snapshot import Entities, Loss, Snapshot
+
+_CHANGES = frozenset(["UPSERT", "UPDATE", "CREATE", "CREATE_ENTITY", "PATCH"])
+
+
+class Problem(Enum):
+    """Why a write is not stored. Each endpoint has its own answer to each."""
+
+    URN_SYNTAX = auto()
+    URN = auto()
+    ENTITY_TYPE = auto()
+    ASPECT_NAME = auto()
+    SCHEMA = auto()
+    UNSUPPORTED = auto()
+    MALFORMED = auto()
+    # These depend on what is stored, so a server finds them only after it has answered an async write.
+    EXISTS = auto()
+    PRECONDITION = auto()
+    PATCH = auto()
+
+
+class Refusal(Exception):
+    def __init__(self, problem: Problem, reason: str) -> None:
+        super().__init__(reason)
+        self.problem = problem
+
+
+class Version(NamedTuple):
+    value: Value
+    number: int
+    modified: float
+
+
+# (aspect, JSON text) -> the cleaned value and its unknown fields.
+Memo = dict[tuple[str, bytes], tuple[Value, validation.Unknown]]
+
+
+class Store:
+    """Stored values are never changed in place, so they can be shared. Not safe between threads."""
+
+    def __init__(self, memo: Memo | None = None) -> None:
+        self._registry = registry()
+        self._memo = memo
+        self._versions: dict[str, dict[str, Version]] = {}
+        self._events: dict[str, dict[str, dict[bytes, Value]]] = {}
+        self._undo: list[tuple[dict[Any, Any], Any, Any]] | None = None
+        self.losses: set[Loss] = set()
+
+    def apply(self, writes: Iterable[Write], fatal: Container[Problem] = ()) -> list[Write]:
+        """Store a batch and return what was stored. A `fatal` problem undoes the batch and raises Refusal."""
+        stored = []
+        self._undo = [] if fatal else None
+        for write in writes:
+            try:
+                if self._write(write):
+                    stored.append(write)
+            except Refusal as refusal:
+                if refusal.problem not in fatal:
+                    self._lose("dropped", str(refusal), write)
+                    continue
+                self._lose("rejected", str(refusal), write)
+                for holder, key, previous in reversed(self._undo or ()):
+                    if previous is None:
+                        del holder[key]
+                    else:
+                        holder[key] = previous
+                raise Refusal(refusal.problem, f"{write.urn} {write.aspect}: {refusal}") from None
+        return stored
+
+    def _lose(self, kind: Any, reason: str, write: Write) -> None:
+        try:
+            content = encode(without_clocks(wire.decode(write.body)))
+        except wire.Malformed:
+            content = write.body
+        self.losses.add(Loss(kind, reason, write.urn, write.aspect, content.decode(errors="replace")))
+
+    def _put(self, holder: dict[Any, Any], key: Any, value: Any) -> Any:
+        if self._undo is not None:
+            self._undo.append((holder, key, holder.get(key)))
+        holder[key] = value
+        return value
+
+    def _write(self, write: Write) -> bool:
+        urn, name = write.urn, write.aspect
+        timeseries = self._check_envelope(write)
+        versions = self._versions.get(urn)
+        current = versions.get(name) if versions else None
+        if write.change == "PATCH":
+            value, unknown = self._patched(write, current)
+        else:
+            value, unknown = self._cleaned(write)
+        if (write.headers or write.change != "UPSERT") and not _conditions_hold(write, versions, current):
+            return False
+        if versions is None:
+            versions = self._put(self._versions, urn, {})
+            if "\\u" in urn and urns.unescape(urn) != urn:
+                self.losses.add(Loss("damaged", "non-ASCII characters in the URN are escaped twice", urn, ""))
+        if timeseries:
+            series = self._events.setdefault(urn, {}).setdefault(name, {})
+            self._put(series, encode(value), value)
+        elif current is None or current.value != value:
+            self._put(versions, name, Version(value, current.number + 1 if current else 1, time.time()))
+        for field, held in unknown:
+            content = encode(without_clocks(held)).decode()
+            self.losses.add(Loss("trimmed", f"the schema has no field {field}", urn, name, content))
+        return True
+
+    def _check_envelope(self, write: Write) -> bool:
+        """Raise a Refusal, or say whether the aspect is a time series."""
+        try:
+            entity_type = urns.parse(write.urn).type
+        except urns.InvalidUrn as error:
+            raise Refusal(Problem.URN_SYNTAX, f"the URN is not valid: {error}") from None
+        entity = self._registry.entities.get(entity_type)
+        if entity is None:
+            raise Refusal(Problem.ENTITY_TYPE, f"there is no entity type '{entity_type}'")
+        if write.entity_type != entity_type and write.entity_type.lower() != entity_type.lower():
+            raise Refusal(Problem.ENTITY_TYPE, f"entityType is '{write.entity_type}', unlike the URN's type")
+        if problem := validation.entity_urn_problem(write.urn):
+            raise Refusal(Problem.URN, f"the URN is not valid: {problem}")
+        if write.change not in _CHANGES:
+            raise Refusal(Problem.UNSUPPORTED, f"a proposal cannot have the change type {write.change}")
+        if write.content_type != wire.JSON and (write.content_type, write.change) != (
+            wire.JSON_PATCH,
+            "PATCH",
+        ):
+            raise Refusal(Problem.UNSUPPORTED, f"the content type {write.content_type} is not supported")
+        if write.aspect not in entity.aspects:
+            raise Refusal(Problem.ASPECT_NAME, f"a {entity_type} has no aspect '{write.aspect}'")
+        timeseries = self._registry.aspects[write.aspect].timeseries
+        if timeseries and write.change != "UPSERT":
+            raise Refusal(Problem.MALFORMED, "a time series takes only UPSERT")
+        return timeseries
+
+    def _cleaned(self, write: Write) -> tuple[Value, validation.Unknown]:
+        key = (write.aspect, write.body)
+        if self._memo and (known := self._memo.get(key)):
+            return known
+        unknown: validation.Unknown = []
+        try:
+            cleaned = validation.clean(write.aspect, wire.decode(write.body), unknown), unknown
+        except wire.Malformed as error:
+            raise Refusal(Problem.MALFORMED, f"the aspect cannot be read: {error}") from None
+        except validation.Invalid as error:
+            raise Refusal(Problem.SCHEMA, str(error)) from None
+        if self._memo is not None:
+            self._memo[key] = cleaned
+        return cleaned
+
+    def _patched(self, write: Write, current: Version | None) -> tuple[Value, validation.Unknown]:
+        from urnproof.gms import patch
+
+        unknown: validation.Unknown = []
+        try:
+            patched = patch.apply(write.aspect, current.value if current else None, patch.parse(write.body))
+            return validation.clean(write.aspect, patched, unknown), unknown
+        except wire.Malformed as error:
+            raise Refusal(Problem.MALFORMED, f"the patch cannot be read: {error}") from None
+        except (patch.PatchError, validation.Invalid) as error:
+            raise Refusal(Problem.PATCH, f"the patch fails: {error}") from None
+
+    def delete(self, urn: str) -> tuple[int, int]:
+        """Remove a whole entity, and count the aspects and the events that it had."""
+        return len(self._versions.pop(urn, ())), sum(map(len, self._events.pop(urn, {}).values()))
+
+    def urns(self) -> list[str]:
+        return sorted(self._versions)
+
+    def read(self, urn: str) -> dict[str, Version]:
+        """An entity's aspects, with those that a server adds on its first write. Empty if there is none."""
+        if urn not in self._versions:
+            return {}
+        key = validation.key_aspect(urn)
+        added = {self._registry.entities[urns.entity_type(urn)].key.name: key}
+        if platform := _platform(urn):
+            added["dataPlatformInstance"] = {"platform": platform}
+        return {name: Version(value, 1, 0) for name, value in added.items()} | self._versions[urn]
+
+    def events(self, urn: str, aspect: str) -> list[Value]:
+        """Newest first."""
+        series = self._events.get(urn, {}).get(aspect, {})
+        return sorted(series.values(), key=lambda event: event["timestampMillis"])[::-1]
+
+    def snapshot(self) -> Snapshot:
+        entities: Entities = {
+            urn: {name: canonical(name, version.value) for name, version in versions.items()}
+            for urn, versions in self._versions.items()
+        }
+        for urn, by_aspect in self._events.items():
+            for name, series in by_aspect.items():
+                if series:
+                    entities[urn][name] = canonical_events(name, series.values())
+        return Snapshot(entities, frozenset(self.losses))
+
+
+def _platform(urn: str) -> str | None:
+    entity_type, parts = urns.parse(urn)
+    if entity_type == "dataJob":
+        return _platform(parts[0])
+    if entity_type in ("dataFlow", "chart", "dashboard"):
+        return f"urn:li:dataPlatform:{parts[0].lower()}"
+    return parts[0] if entity_type in ("dataset", "mlModel", "mlModelGroup", "mlFeatureTable") else None
+
+
+def _conditions_hold(write: Write, versions: dict[str, Version] | None, current: Version | None) -> bool:
+    """False for a write that asked to be skipped if its target exists. Other failures raise a Refusal."""
+    headers = {name.lower(): text for name, text in (write.headers or {}).items()}
+    if (write.change == "CREATE" and current) or (write.change == "CREATE_ENTITY" and versions is not None):
+        if headers.get("if-none-match") == "*":
+            return False
+        raise Refusal(Problem.EXISTS, f"{write.change} of something that exists")
+    version = str(current.number if current else -1)
+    if (expected := headers.get("if-version-match", version)) != version:
+        raise Refusal(Problem.PRECONDITION, f"expected version {expected}, and it is {version}")
+    for name, must_be_newer in (("if-modified-since", True), ("if-unmodified-since", False)):
+        if name in headers:
+            try:
+                since = msgspec.convert(headers[name], datetime).timestamp()
+            except msgspec.ValidationError:
+                raise Refusal(Problem.MALFORMED, f"{name} is not an ISO 8601 instant") from None
+            if (current is not None and current.modified > since) != must_be_newer:
+                raise Refusal(Problem.PRECONDITION, f"the condition {name} {headers[name]} does not hold")
+    return True

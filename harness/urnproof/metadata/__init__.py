@@ -1,0 +1,1 @@
+"""URNs, aspect schemas and snapshots."""

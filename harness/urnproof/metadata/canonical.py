@@ -1,0 +1,125 @@
+"""The canonical form of an aspect: clock values masked, and lists sorted where order means nothing.
+
+This module holds every mask that there is.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from urnproof.metadata.schema import Field, Record, Step, Value, registry, transformer
+
+CLOCK = "<clock>"
+
+# Validation has shown each of these to be an integer before it is masked.
+_CLOCK_FIELDS = {
+    ("AuditStamp", "time"),
+    ("TimeStamp", "time"),
+    ("MetadataAttribution", "time"),
+    ("Operation", "lastUpdatedTimestamp"),
+    ("DataProcessInstanceRunEvent", "durationMillis"),
+    ("ExecutionRequestInput", "requestedAt"),
+    ("ExecutionRequestResult", "startTimeMs"),
+    ("ExecutionRequestResult", "durationMs"),
+}
+_CLOCK_NAMES = {field for _, field in _CLOCK_FIELDS} | {"timestampMillis"}
+
+# A run's custom properties are text, so each is masked only if it reads as a time or a number of seconds.
+_SECONDS = re.compile(r"\d+(\.\d+)?(e-\d+)?")
+_INSTANT = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?")
+_RUN_CLOCKS = {
+    "start_date": _INSTANT,
+    "end_date": _INSTANT,
+    "duration": _SECONDS,
+    "start_time": _SECONDS,
+    "end_time": _SECONDS,
+    "enqueued_time": _SECONDS,
+    "launch_time": _SECONDS,
+}
+
+# A list is ordered unless it holds URNs or one of these records, or is named in _SET_FIELDS.
+_SET_ITEMS = {
+    "DataProductAssociation",
+    "Edge",
+    "EditableSchemaFieldInfo",
+    "FineGrainedLineage",
+    "ForeignKeyConstraint",
+    "GlossaryTermAssociation",
+    "InputField",
+    "Owner",
+    "QuerySubject",
+    "StructuredPropertyValueAssignment",
+    "TagAssociation",
+    "Upstream",
+}
+_SET_FIELDS = {("DatasetProperties", "tags"), ("DatasetProfile", "fieldProfiles")}
+# A foreign key pairs its two lists by position, and a page shows its modules in order.
+_ORDERED_URNS = {
+    ("ForeignKeyConstraint", "foreignFields"),
+    ("ForeignKeyConstraint", "sourceFields"),
+    ("DataHubPageTemplateRow", "modules"),
+}
+
+encode = msgspec.json.Encoder(order="sorted").encode
+
+
+def is_set(record: Record, field: Field) -> bool:
+    where = (record["name"], field["name"])
+    if field.get("urn_is_array"):
+        return where not in _ORDERED_URNS
+    held = registry().resolve(field["type"])
+    if not isinstance(held, dict) or held["type"] != "array":
+        return False
+    item = registry().resolve(held["items"])
+    return where in _SET_FIELDS or (isinstance(item, dict) and item.get("name") in _SET_ITEMS)
+
+
+def _mask_run_properties(properties: dict[str, str], _: None) -> dict[str, str]:
+    return {
+        key: CLOCK if key in _RUN_CLOCKS and _RUN_CLOCKS[key].fullmatch(text) else text
+        for key, text in properties.items()
+    }
+
+
+def _rule(record: Record, field: Field, inner: Step | None) -> Step | None:
+    where = (record["name"], field["name"])
+    if where in _CLOCK_FIELDS:
+        return lambda time, _: 0
+    if where == ("DataProcessInstanceProperties", "customProperties"):
+        return _mask_run_properties
+    if not is_set(record, field):
+        return inner
+    if inner is None:
+        return lambda items, _: sorted(items, key=encode)
+    return lambda items, _: sorted(inner(items, None), key=encode)
+
+
+@cache
+def _step(aspect: str) -> Step | None:
+    return transformer(registry().aspects[aspect].record, _rule)
+
+
+def canonical(aspect: str, value: Value) -> Value:
+    step = _step(aspect)
+    return step(value, None) if step else value
+
+
+def canonical_events(aspect: str, events: Iterable[Value]) -> list[Value]:
+    """Events in time order, each with its rank for its time. Ties keep their order of arrival."""
+    in_order = sorted(events, key=lambda event: event["timestampMillis"])
+    return [{**canonical(aspect, event), "timestampMillis": rank} for rank, event in enumerate(in_order, 1)]
+
+
+def without_clocks(value: Any) -> Any:
+    """Mask by name alone, for content that has no schema because a GMS refused it."""
+    if isinstance(value, list):
+        return [without_clocks(each) for each in value]
+    if isinstance(value, dict):
+        return {
+            key: 0 if key in _CLOCK_NAMES and type(each) is int else without_clocks(each)
+            for key, each in value.items()
+        }
+    return value

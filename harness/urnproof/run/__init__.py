@@ -1,0 +1,1 @@
+"""Environments, processes and the runner."""

@@ -1,0 +1,121 @@
+"""Reviewing and taking proposals: the only code that writes to `golden/`."""
+
+import signal
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from urnproof.compare import findings
+from urnproof.compare.diff import diff
+from urnproof.errors import InputError
+from urnproof.files import read_text, write_atomically
+from urnproof.metadata import urns
+from urnproof.run.record import proposals
+from urnproof.suite import divergences
+from urnproof.suite.documents import check_patterns, matches
+from urnproof.suite.goldens import Golden
+from urnproof.suite.matrix import OFFICIAL
+from urnproof.suite.suite import Suite
+
+
+@dataclass(frozen=True)
+class _Proposal:
+    case: str
+    stack: str
+    old: Golden | None
+    new: Golden
+
+
+class Review:
+    """All that is proposed and selected. It is checked whole before anything is taken."""
+
+    def __init__(self, suite: Suite, out: Path, cells: Sequence[str], cases: Sequence[str]) -> None:
+        suite.check_writable()
+        check_patterns(cells, suite.matrix.cells, "cell", f"{suite.matrix.path}: --cell")
+        check_patterns(cases, suite.cases, "case", "--case")
+        self._suite, self._proposed = suite, proposals(out)
+        self._goldens = [
+            _Proposal(case, stack, suite.goldens.find(case, stack), new)
+            for case in self._proposed.cases()
+            for stack in sorted(self._proposed.index(case))
+            if matches(case, cases) and matches(f"{stack}-{OFFICIAL}", cells)
+            if (new := self._proposed.find(case, stack))
+        ]
+        for each in self._goldens:
+            if each.new.edited:
+                raise InputError(
+                    f"{each.new.path}: it has been edited, and goldens come only from runs; record it again"
+                )
+        # Drafts and leftovers belong to no one cell or case, so only an unfiltered review takes them.
+        whole = not (cells or cases)
+        drafts = sorted(self._proposed.root.glob("divergences/*.yaml")) if whole else []
+        self._drafts = {path: divergences.load(path, suite.matrix.stacks, suite.cases) for path in drafts}
+        self._merged = {path: _merge(suite.divergences(path.stem), new) for path, new in self._drafts.items()}
+        self._unused = list(suite.unused_goldens()) if whole else []
+
+    @property
+    def empty(self) -> bool:
+        return not (self._goldens or self._drafts or self._unused)
+
+    def show(self) -> Iterator[str]:
+        alike: dict[tuple[str, Path | None, Path], list[_Proposal]] = defaultdict(list)
+        for each in self._goldens:
+            alike[each.case, each.old and each.old.path, each.new.path].append(each)
+        for group in alike.values():
+            stacks = ", ".join(each.stack for each in group)
+            yield f"{group[0].case} on {stacks}\n{textwrap.indent(_change(group[0]), '  ')}"
+        for path, entries in self._drafts.items():
+            yield f"divergences of {path.stem}\n{textwrap.indent(divergences.dump(entries).decode(), '  ')}"
+        for case, stacks in self._unused:
+            yield f"{case}\n  unused, to be removed: {', '.join(stacks) or 'files that the index does not list'}"
+
+    def take(self) -> None:
+        with _uninterrupted():
+            for each in self._goldens:
+                self._suite.goldens.put(
+                    each.case, each.stack, read_text(each.new.path).encode(), each.new.recorded_by
+                )
+                self._proposed.remove(each.case, each.stack)
+            for path, entries in self._merged.items():
+                write_atomically(self._suite.divergences_path(path.stem), divergences.dump(entries))
+                path.unlink()
+            for case, stacks in self._unused:
+                self._suite.goldens.remove(case, *stacks)
+
+
+def _merge(current: list[divergences.Entry], new: list[divergences.Entry]) -> list[divergences.Entry]:
+    """A cause that is already listed gains the new scopes and takes the new reason."""
+    merged = {entry.cause: entry for entry in current}
+    for entry in new:
+        earlier = merged[entry.cause].where if entry.cause in merged else []
+        merged[entry.cause] = msgspec.structs.replace(entry, where=earlier + entry.where)
+    return list(merged.values())
+
+
+def _change(proposal: _Proposal) -> str:
+    new = proposal.new.snapshot()
+    try:
+        old = proposal.old.snapshot() if proposal.old else None
+    except InputError:
+        old = None
+    if old is None:
+        named = [urn for urn in sorted(new.entities) if urns.entity_type(urn) != "dataProcessInstance"]
+        heading = f"new golden of {findings.count(len(new.entities), 'entity')}; besides runs:"
+        return "\n".join([heading, *(f"  {findings.printable(urn)}" for urn in named)])
+    versions = ", ".join(f"{name} {version}" for name, version in proposal.new.recorded_by.items())
+    return findings.render(diff(old, new).findings) or f"the same snapshot, now recorded by {versions}"
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C takes effect once the last file is in place."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -1,0 +1,111 @@
+"""A cell's environment: its virtualenv, and the clean variables that its processes get."""
+
+import os
+import platform
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+
+from urnproof.errors import RunError
+from urnproof.files import read_text
+from urnproof.run import cache
+from urnproof.run.installer import Installer
+from urnproof.suite import locks
+from urnproof.suite.matrix import Cell
+
+DRIVERS = Path(__file__).parent.parent / "drivers"
+# Raise it when a driver's `prepare` changes, so that cached templates are made again.
+_TEMPLATE_VERSION = "1"
+# Migrating Airflow's database takes about 10 s on an idle machine.
+_PREPARE_DEADLINE = 600
+
+
+@dataclass(frozen=True)
+class Environment:
+    """`template` holds the orchestrator's empty database, which each case copies."""
+
+    python: Path
+    template: Path
+    versions: dict[str, str]
+
+
+def variables(python: Path, home: Path) -> dict[str, str]:
+    """Nothing is inherited: no credential, proxy or setting of the user's reaches a cell."""
+    return {
+        "PATH": f"{python.parent}{os.pathsep}/usr/local/bin{os.pathsep}{os.defpath}",
+        "HOME": str(home),
+        "TMPDIR": str(home),
+        "USER": "urnproof",
+        "LOGNAME": "urnproof",
+        "LANG": "C.UTF-8",
+        "TZ": "UTC",
+        "PYTHONPATH": str(DRIVERS),
+        "PYTHONHASHSEED": "0",
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "PYTHONUNBUFFERED": "1",
+        "PYTHONUTF8": "1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "DAGSTER_DISABLE_TELEMETRY": "true",
+        "DATAHUB_TELEMETRY_ENABLED": "false",
+        "DO_NOT_TRACK": "1",
+        "SCARF_ANALYTICS": "false",
+        # On macOS, asking the system for its proxies crashes a forked process.
+        "NO_PROXY": "*",
+    }
+
+
+def prepare(
+    cell: Cell, installer: Installer, say: Callable[[str], None], python: Path | None = None
+) -> Environment:
+    """Build the environment, or take it from the cache. With `python`, check that one and use it."""
+    lock = read_text(cell.lock)
+    if cell.replaced:
+        lock = installer.resolve(cell.requirements, cell.stack.python, prefer=lock)
+    key = cache.digest(lock, cell.stack.python, sys.platform, platform.machine())
+
+    def install(folder: Path, held: int) -> None:
+        say(f"{cell.name}: installing")
+        installer.install(lock, cell.stack.python, folder, held)
+
+    def has_python(folder: Path) -> bool:
+        return (folder / "bin" / "python").exists()
+
+    interpreter = (
+        python or cache.folder(f"envs/{key}", install, installer.processes, has_python) / "bin" / "python"
+    )
+    versions = _check(cell, interpreter, lock)
+
+    def make_template(folder: Path, held: int) -> None:
+        say(f"{cell.name}: creating the orchestrator's database")
+        command = [str(interpreter), "-m", "urnproof_driver", "prepare", cell.stack.orchestrator, str(folder)]
+        with tempfile.TemporaryDirectory(prefix="urnproof-") as home:
+            env = variables(interpreter, Path(home))
+            what = "create the orchestrator's database"
+            installer.processes.call(
+                what, command, env, installer.log, _PREPARE_DEADLINE, cwd=home, pass_fds=[held]
+            )
+
+    template = cache.folder(f"templates/{key}-{_TEMPLATE_VERSION}", make_template, installer.processes)
+    return Environment(interpreter, template, versions)
+
+
+def _check(cell: Cell, python: Path, lock: str) -> dict[str, str]:
+    """The installed versions. A result for other versions than the lock's would be about another cell."""
+    prefix = python.parent.parent
+    site = prefix / "lib" / f"python{cell.stack.python}" / "site-packages"
+    if not site.is_dir():
+        raise RunError(f"{python} is not the interpreter of a virtualenv of Python {cell.stack.python}")
+    names = (path.name.removesuffix(".dist-info").partition("-") for path in site.glob("*.dist-info"))
+    versions = {str(canonicalize_name(name)): version for name, _, version in names}
+    for name, pinned in locks.pins(lock, cell.stack.python).items():
+        if name not in versions or ("://" not in pinned and Version(versions[name]) != Version(pinned)):
+            found = versions.get(name, "none")
+            raise RunError(
+                f"{prefix} has {name} {found} and the lock has {pinned}; delete it to build it again"
+            )
+    return versions

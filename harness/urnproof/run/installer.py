@@ -1,0 +1,58 @@
+"""uv, for resolving and installing. It alone gets the user's environment, for their index and proxy."""
+
+import os
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+import uv
+
+from urnproof.run.processes import Processes
+
+# A cell takes seconds from uv's cache. This allows for a few hundred megabytes over a slow line.
+_DEADLINE = 1800
+# Found at import, because sysconfig, which finds it, fails when two threads first use it at once.
+_UV = uv.find_uv_bin()
+
+
+@dataclass(frozen=True)
+class Installer:
+    processes: Processes
+    log: IO[bytes]
+
+    def uv(self, what: str, *arguments: str | Path, **options: Any) -> None:
+        # Away from the user's folder, so that the uv settings of their own project do not apply.
+        with tempfile.TemporaryDirectory(prefix="urnproof-") as neutral:
+            command = [_UV, "--quiet", "--color=never", *arguments]
+            self.processes.call(what, command, os.environ, self.log, _DEADLINE, cwd=neutral, **options)
+
+    def resolve(
+        self,
+        requirements: Sequence[str],
+        python: str,
+        *,
+        prefer: str = "",
+        keep: str = "",
+        options: Sequence[str] = (),
+    ) -> str:
+        """A lock. Pins in `prefer` move only when they must, and pins in `keep` never do."""
+        with tempfile.TemporaryDirectory(prefix="urnproof-") as scratch:
+            wanted, kept, lock = (Path(scratch, name) for name in ("in.txt", "keep.txt", "lock.txt"))
+            wanted.write_text("\n".join(requirements))
+            kept.write_text(keep)
+            lock.write_text(prefer)
+            self.uv(
+                "resolve the packages",
+                *("pip", "compile", wanted, "--constraints", kept, "--output-file", lock),
+                *("--python-version", python, "--no-header", "--no-annotate", *options),
+            )
+            return lock.read_text()
+
+    def install(self, lock: str, python: str, folder: Path, held: int) -> None:
+        self.uv(f"get Python {python}", "venv", "--no-project", "--python", python, folder, pass_fds=[held])
+        (folder / "lock.txt").write_text(lock)
+        # With bytecode, Airflow imports in half the time.
+        arguments = ("--python", folder / "bin" / "python", "--compile-bytecode", folder / "lock.txt")
+        self.uv("install the cell", "pip", "sync", *arguments, pass_fds=[held])

@@ -1,0 +1,65 @@
+"""`--emitter`: a user's plugin in the place of a cell's own."""
+
+import dataclasses
+import shutil
+import tempfile
+import zipfile
+from pathlib import Path
+
+import msgspec
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import InvalidWheelFilename, parse_wheel_filename
+
+from urnproof.errors import InputError
+from urnproof.run import cache
+from urnproof.run.installer import Installer
+from urnproof.run.processes import Processes
+from urnproof.suite.matrix import AirflowApi, Cell, Matrix, distribution
+
+
+def requirement(given: str, processes: Processes) -> str:
+    """A requirement for a wheel, a project folder or a requirement. A new build gives a new text."""
+    path = Path(given)
+    if path.is_dir():
+        with tempfile.TemporaryDirectory(prefix="urnproof-") as scratch, tempfile.NamedTemporaryFile() as log:
+            Installer(processes, log).uv(
+                f"build {given}", "build", "--wheel", "--out-dir", scratch, path.absolute()
+            )
+            return _cached_wheel(next(Path(scratch).glob("*.whl")), processes)
+    if path.suffix == ".whl" and "://" not in given:
+        return _cached_wheel(path, processes)
+    try:
+        return str(Requirement(given))
+    except InvalidRequirement:
+        raise InputError(
+            f"--emitter: '{given}' is no wheel, no folder and no requirement. Give a URL as 'name @ URL'."
+        ) from None
+
+
+def _cached_wheel(wheel: Path, processes: Processes) -> str:
+    try:
+        name = parse_wheel_filename(wheel.name)[0]
+        with zipfile.ZipFile(wheel) as archive:
+            # By content, since two builds of the same source differ in their file times.
+            content = cache.digest(
+                *(f"{each} {archive.read(each).hex()}" for each in sorted(archive.namelist()))
+            )
+    except (InvalidWheelFilename, zipfile.BadZipFile, OSError) as error:
+        raise InputError(f"{wheel}: it is not a wheel that can be read: {error}") from None
+
+    def copy(folder: Path, _: int) -> None:
+        shutil.copy(wheel, folder)
+
+    return f"{name} @ {(cache.folder(f'wheels/{cache.digest(wheel.name, content)}', copy, processes) / wheel.name).as_uri()}"
+
+
+def replace(matrix: Matrix, cell: Cell, wanted: str) -> Cell:
+    """Another build of an emitter that the stack has keeps that emitter's API, level and divergences."""
+    name = distribution(wanted)
+    for sibling in matrix.cells.values():
+        if sibling.stack_name == cell.stack_name and sibling.distribution == name:
+            return dataclasses.replace(sibling, requirement=wanted, replaced=True)
+    api = cell.api
+    if isinstance(api, AirflowApi):
+        api = msgspec.structs.replace(api, entities=None, preload=[])
+    return dataclasses.replace(cell, emitter=name, requirement=wanted, api=api, replaced=True)

@@ -1,0 +1,110 @@
+"""`golden/<provider>/<case>/`: a file for each distinct snapshot, and an index of which stacks share which.
+
+Proposals are kept in the same layout elsewhere, until they are accepted.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from urnproof.errors import InputError
+from urnproof.files import read_text, write_atomically
+from urnproof.gms.replay import read_snapshots
+from urnproof.metadata.canonical import encode
+from urnproof.metadata.snapshot import Snapshot
+
+FORMAT = 1
+INDEX = "index.json"
+
+
+class Entry(msgspec.Struct, frozen=True):
+    file: Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]+\.json$")]
+    recorded_by: dict[str, str]
+
+
+class _Index(msgspec.Struct):
+    format: int
+    stacks: dict[str, Entry] = {}
+
+
+def _file_name(content: str | bytes) -> str:
+    """Named for its content, less layout and line ends, so that an edit by hand shows."""
+    return hashlib.sha256(encode(msgspec.json.decode(content))).hexdigest()[:12] + ".json"
+
+
+@dataclass(frozen=True)
+class Golden:
+    path: Path
+    recorded_by: dict[str, str]
+
+    def snapshot(self) -> Snapshot:
+        """A garbled URN that official stored is part of the golden, but does not excuse the next one."""
+        [read] = read_snapshots(self.path)
+        return Snapshot(read.entities, frozenset(loss for loss in read.losses if loss.kind != "damaged"))
+
+    def holds(self, snapshot: Snapshot) -> bool:
+        return self.path.name == _file_name(snapshot.to_json()) and self.path.exists() and not self.edited
+
+    @property
+    def edited(self) -> bool:
+        try:
+            return _file_name(read_text(self.path)) != self.path.name
+        except msgspec.DecodeError:
+            return True
+
+
+@dataclass(frozen=True)
+class Goldens:
+    root: Path
+
+    def cases(self) -> list[str]:
+        folders = (path for path in self.root.glob("*/*") if path.is_dir())
+        return sorted(folder.relative_to(self.root).as_posix() for folder in folders)
+
+    def index(self, case: str) -> dict[str, Entry]:
+        path = self.root / case / INDEX
+        if not path.exists():
+            return {}
+        try:
+            index = msgspec.json.decode(read_text(path), type=_Index)
+        except msgspec.DecodeError as error:
+            raise InputError(f"{path}: {error}") from None
+        if index.format != FORMAT:
+            raise InputError(f"{path}: it has format {index.format}, and this release reads format {FORMAT}")
+        return index.stacks
+
+    def find(self, case: str, stack: str) -> Golden | None:
+        entry = self.index(case).get(stack)
+        return Golden(self.root / case / entry.file, entry.recorded_by) if entry else None
+
+    def unlisted(self, case: str) -> Iterator[Path]:
+        listed = {INDEX, *(entry.file for entry in self.index(case).values())}
+        return (path for path in sorted((self.root / case).glob("*.json")) if path.name not in listed)
+
+    def put(self, case: str, stack: str, content: bytes, recorded_by: dict[str, str]) -> None:
+        """The index changes last and in one step, so an interruption leaves the old golden whole."""
+        name = _file_name(content)
+        write_atomically(self.root / case / name, content)
+        self._write_index(case, self.index(case) | {stack: Entry(name, recorded_by)})
+
+    def remove(self, case: str, *stacks: str) -> None:
+        """Forget these stacks' goldens, and delete the files that no stack uses."""
+        self._write_index(
+            case, {name: entry for name, entry in self.index(case).items() if name not in stacks}
+        )
+
+    def _write_index(self, case: str, stacks: dict[str, Entry]) -> None:
+        folder = self.root / case
+        if stacks:
+            write_atomically(folder / INDEX, msgspec.json.format(encode(_Index(FORMAT, stacks))) + b"\n")
+        else:
+            (folder / INDEX).unlink(missing_ok=True)
+        for path in self.unlisted(case):
+            path.unlink()
+        for each in (folder, folder.parent):
+            if each.is_dir() and not any(each.iterdir()):
+                each.rmdir()

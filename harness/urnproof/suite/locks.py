@@ -1,0 +1,43 @@
+"""A cell's lock: one `name==version` for each package, with markers and without URLs."""
+
+from collections.abc import Mapping
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from urnproof.errors import InputError
+from urnproof.files import read_text
+from urnproof.suite.matrix import Cell
+
+
+def pins(text: str, python: str) -> dict[str, str]:
+    """Name -> version, for this platform and the given Python."""
+    environment = {"python_version": python, "python_full_version": f"{python}.99"}
+    found = {}
+    for line in map(str.strip, text.splitlines()):
+        if line and not line.startswith("#"):
+            pin = Requirement(line)
+            versions = [each.version for each in pin.specifier if each.operator == "=="]
+            if not versions and not pin.url:
+                raise InvalidRequirement(f"'{line}' pins no version")
+            if pin.marker is None or pin.marker.evaluate(environment):
+                found[str(canonicalize_name(pin.name))] = pin.url or versions[0]
+    return found
+
+
+def read(cell: Cell) -> Mapping[str, str]:
+    """The cell's pins. A lock that does not hold what the matrix asks for would test the wrong versions."""
+    relock = f"Run: urnproof lock --cell {cell.name}"
+    if not cell.lock.exists():
+        raise InputError(f"{cell.lock}: the cell has no lock. {relock}")
+    try:
+        locked = pins(read_text(cell.lock), cell.stack.python)
+    except InvalidRequirement as error:
+        raise InputError(f"{cell.lock}: {str(error).splitlines()[0]}. {relock}") from None
+    for wanted in map(Requirement, cell.requirements):
+        version = locked.get(canonicalize_name(wanted.name))
+        if version is None or not (wanted.url or wanted.specifier.contains(version, prereleases=True)):
+            raise InputError(
+                f"{cell.lock}: matrix.yaml asks for {wanted} and the lock has {version}. {relock}"
+            )
+    return locked

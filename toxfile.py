@@ -1,0 +1,63 @@
+"""Makes each cell of matrix.yaml a tox environment. It holds the cell, and the harness stays outside."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tox.config.loader.memory import MemoryLoader
+from tox.config.sets import ConfigSet
+from tox.config.types import Command, EnvList
+from tox.plugin import impl
+from tox.session.state import State
+from tox.tox_env.python.pip.req_file import PythonDeps
+
+if TYPE_CHECKING:
+    from urnproof.suite.matrix import Matrix
+
+ROOT = Path(__file__).parent
+# tox hides the environment from installers and commands. Cells get none of these; uv needs them.
+PASSED = ["UV_*", "SSL_CERT_*", "*_PROXY", "*_proxy", "HOME", "XDG_CACHE_HOME", "URNPROOF_CACHE"]
+
+
+def _matrix() -> "Matrix | None":
+    """None in a tox that has yet to install `requires`. It then starts again with them."""
+    sys.path.insert(0, str(ROOT / "harness"))
+    try:
+        from urnproof.errors import InputError
+        from urnproof.suite import matrix
+    except ImportError:
+        return None
+    try:
+        return matrix.load(ROOT / "matrix.yaml")
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        raise SystemExit(error.exit_code) from None
+
+
+@impl
+def tox_extend_envs() -> list[str]:
+    return list(matrix.cells) if (matrix := _matrix()) else []
+
+
+@impl
+def tox_add_core_config(core_conf: ConfigSet, state: State) -> None:
+    if (matrix := _matrix()) is None:
+        return
+    core_conf.loaders.insert(0, MemoryLoader(env_list=EnvList(matrix.tiers.get("quick", []))))
+    for name, cell in matrix.cells.items():
+        python = Path(core_conf["work_dir"], name, "bin", "python")
+        run = ["run", "--cell", name, "--python", str(python), "--out", f"reports/{name}"]
+        state.conf.memory_seed_loaders[name].append(
+            MemoryLoader(
+                description=f"{cell.requirement} on {cell.stack.packages[0]}",
+                base_python=[f"python{cell.stack.python}"],
+                labels=[tier for tier, members in matrix.tiers.items() if name in members],
+                deps=PythonDeps(f"-r {cell.lock.relative_to(ROOT)}", root=ROOT),
+                pass_env=PASSED,
+                set_env={"UV_COMPILE_BYTECODE": "1", "PYTHONPATH": str(ROOT / "harness")},
+                allowlist_externals=[sys.executable],
+                commands=[
+                    Command([sys.executable, "-m", "urnproof", *run, *(state.conf.pos_args(ROOT) or ())])
+                ],
+            )
+        )
