@@ -21,7 +21,6 @@ PASSED = ["UV_*", "SSL_CERT_*", "*_PROXY", "*_proxy", "HOME", "XDG_CACHE_HOME", 
 
 def _matrix() -> "Matrix | None":
     """None in a tox that has yet to install `requires`. It then starts again with them."""
-    sys.path.insert(0, str(ROOT / "harness"))
     try:
         from urnproof.errors import InputError
         from urnproof.suite import matrix
@@ -41,7 +40,11 @@ def tox_extend_envs() -> list[str]:
 
 @impl
 def tox_add_core_config(core_conf: ConfigSet, state: State) -> None:
-    if (matrix := _matrix()) is None:
+    matrix = _matrix()
+    # A tox from outside the project's virtualenv installs the harness from this checkout.
+    harness = [] if matrix else [f"urnproof @ {ROOT.as_uri()}"]
+    core_conf.loaders.insert(0, MemoryLoader(requires=["tox-uv>=1.28", *harness]))
+    if matrix is None:
         return
     core_conf.loaders.insert(0, MemoryLoader(env_list=EnvList(matrix.tiers.get("quick", []))))
     for name, cell in matrix.cells.items():

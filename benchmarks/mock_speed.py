@@ -47,8 +47,11 @@ def client_rate(size: int, *, batch: bool, openapi: bool) -> tuple[float, Sent]:
             f"http://127.0.0.1:{listener.getsockname()[1]}", openapi_ingestion=openapi
         )
         started = time.perf_counter()
-        for group in [mcps] if batch else mcps:
-            emitter.emit_mcps(group) if batch else emitter.emit_mcp(group)
+        if batch:
+            emitter.emit_mcps(mcps)
+        else:
+            for each in mcps:
+                emitter.emit_mcp(each)
         seconds = time.perf_counter() - started
         emitter.close()
     return size / seconds, sent

@@ -80,7 +80,8 @@ def _rename_findings(change: Delta, golden: Entities, instances: set[str]) -> It
     group_of: dict[str, tuple[str, ...]] = {}
     for old in sorted(change.renames):
         root = cause(old, change.renames[old], instances)
-        group_of[old] = group = (urns.entity_type(root.old), root.change)
+        group: tuple[str, ...] = (urns.entity_type(root.old), root.change)
+        group_of[old] = group
         if root.old == old or root.old not in roots[group]:
             roots[group][root.old] = (root.new, old)
     edges = _edge_counts(change.renamed_edges, group_of)

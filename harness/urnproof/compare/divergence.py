@@ -66,7 +66,7 @@ def excuse(
     golden: Graph, actual: Graph, losses: set[Loss], divergences: Sequence[Divergence], level: Level
 ) -> Excused:
     """Take what the divergences list out of both sides."""
-    named = golden.entities
+    named, sent = golden.entities, actual.entities
     golden = golden.renamed(rewriter(divergences))
     actual, losses = Graph(set(actual.entities), dict(actual.edges)), set(losses)
     # Each is judged against the whole difference, so the order of the list does not matter.
@@ -77,7 +77,7 @@ def excuse(
 
     def unused(excuses: Excuses) -> Iterator[object]:
         for old, new in excuses.rewritten.items():
-            if old not in named or new not in actual.entities | only_actual.entities:
+            if old not in named or old in sent or new not in sent:
                 yield {old: new}
         for entries, side, only in (
             (excuses.missing, golden, only_golden),

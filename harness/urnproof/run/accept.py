@@ -49,7 +49,7 @@ class Review:
         for each in self._goldens:
             if each.new.edited:
                 raise InputError(
-                    f"{each.new.path}: it has been edited, and goldens come only from runs; record it again"
+                    f"{each.new.path}: it was edited, and goldens come only from runs; record it again"
                 )
         # Drafts and leftovers belong to no one cell or case, so only an unfiltered review takes them.
         whole = not (cells or cases)
@@ -65,14 +65,14 @@ class Review:
     def show(self) -> Iterator[str]:
         alike: dict[tuple[str, Path | None, Path], list[_Proposal]] = defaultdict(list)
         for each in self._goldens:
-            alike[each.case, each.old and each.old.path, each.new.path].append(each)
+            alike[each.case, each.old.path if each.old else None, each.new.path].append(each)
         for group in alike.values():
-            stacks = ", ".join(each.stack for each in group)
-            yield f"{group[0].case} on {stacks}\n{textwrap.indent(_change(group[0]), '  ')}"
+            names = ", ".join(each.stack for each in group)
+            yield f"{group[0].case} on {names}\n{textwrap.indent(_change(group[0]), '  ')}"
         for path, entries in self._drafts.items():
             yield f"divergences of {path.stem}\n{textwrap.indent(divergences.dump(entries).decode(), '  ')}"
         for case, stacks in self._unused:
-            yield f"{case}\n  unused, to be removed: {', '.join(stacks) or 'files that the index does not list'}"
+            yield f"{case}\n  unused, to be removed: {', '.join(stacks) or 'files that are not in the index'}"
 
     def take(self) -> None:
         with _uninterrupted():

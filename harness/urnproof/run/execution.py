@@ -94,7 +94,7 @@ def execute(server: ForkServer, cell: Cell, work: Work, log: Path) -> Execution:
             "log": str(log.absolute()),
             "deadline": work.deadline,
             "source": str(source),
-            "runs": work.runs and [msgspec.structs.asdict(run) for run in work.runs],
+            "runs": None if work.runs is None else [msgspec.structs.asdict(run) for run in work.runs],
             "execute": work.execute,
             "gms": gms.url,
             "token": gms.token,

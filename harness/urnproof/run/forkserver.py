@@ -87,7 +87,7 @@ class ForkServer:
         """Run a job in a fork and wait for its end."""
         assert self._process.stdin
         with self._lock:
-            self._inboxes[job["id"]] = inbox = queue.SimpleQueue()
+            inbox = self._inboxes.setdefault(job["id"], queue.SimpleQueue())
             if self._ended:
                 inbox.put({})
             # If the driver has stopped, the reply says so.

@@ -35,9 +35,7 @@ def goldens(suite: Suite, plan: Plan, options: Options) -> tuple[list[Result], i
     ]
     plan = [(cell, cases) for cell, cases in plan if cases]
     if not plan:
-        raise InputError(
-            f"the selection holds no `{OFFICIAL}` cell with a case that has goldens, and only those record"
-        )
+        raise InputError(f"only `{OFFICIAL}` cells record, and none is selected with a case to record")
     proposed, lock, fresh = proposals(options.out), threading.Lock(), []
     for cell, cases in plan:
         for case in cases:

@@ -6,7 +6,6 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-import msgspec
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
@@ -14,7 +13,7 @@ from urnproof.errors import InputError
 from urnproof.run import cache
 from urnproof.run.installer import Installer
 from urnproof.run.processes import Processes
-from urnproof.suite.matrix import AirflowApi, Cell, Matrix, distribution
+from urnproof.suite.matrix import Cell, Matrix, distribution
 
 
 def requirement(given: str, processes: Processes) -> str:
@@ -50,7 +49,8 @@ def _cached_wheel(wheel: Path, processes: Processes) -> str:
     def copy(folder: Path, _: int) -> None:
         shutil.copy(wheel, folder)
 
-    return f"{name} @ {(cache.folder(f'wheels/{cache.digest(wheel.name, content)}', copy, processes) / wheel.name).as_uri()}"
+    kept = cache.folder(f"wheels/{cache.digest(wheel.name, content)}", copy, processes) / wheel.name
+    return f"{name} @ {kept.as_uri()}"
 
 
 def replace(matrix: Matrix, cell: Cell, wanted: str) -> Cell:
@@ -59,7 +59,4 @@ def replace(matrix: Matrix, cell: Cell, wanted: str) -> Cell:
     for sibling in matrix.cells.values():
         if sibling.stack_name == cell.stack_name and sibling.distribution == name:
             return dataclasses.replace(sibling, requirement=wanted, replaced=True)
-    api = cell.api
-    if isinstance(api, AirflowApi):
-        api = msgspec.structs.replace(api, entities=None, preload=[])
-    return dataclasses.replace(cell, emitter=name, requirement=wanted, api=api, replaced=True)
+    return dataclasses.replace(cell, emitter=name, requirement=wanted, replaced=True)

@@ -19,7 +19,7 @@ Service = Literal["athena"]
 Text = Annotated[str, msgspec.Meta(min_length=1)]
 
 
-class Run(Document, kw_only=True):
+class Run(Document, frozen=True, kw_only=True):
     """One run of a DAG or job, with the state in which it and every one of its tasks must end."""
 
     pipeline: str
@@ -28,7 +28,7 @@ class Run(Document, kw_only=True):
     tasks: dict[str, TaskState]
 
 
-class Spec(Document, kw_only=True):
+class Spec(Document, frozen=True, kw_only=True):
     guards: Text
     orchestrator: Orchestrator
     requires: list[str] = []

@@ -14,7 +14,7 @@ from urnproof.suite import documents
 from urnproof.suite.documents import Document, check_name, check_patterns, matches, mistake
 
 
-class Scope(Excuses, kw_only=True):
+class Scope(Excuses, frozen=True, kw_only=True):
     """All that it lists must occur on every one of these stacks, in every one of these cases."""
 
     stacks: list[str] = []
@@ -24,13 +24,13 @@ class Scope(Excuses, kw_only=True):
         return matches(stack, self.stacks) and matches(case, self.cases)
 
 
-class Entry(Document):
+class Entry(Document, frozen=True):
     cause: str
     reason: str
     where: Annotated[list[Scope], msgspec.Meta(min_length=1)]
 
 
-class _File(Document):
+class _File(Document, frozen=True):
     format: Literal[1]
     divergences: list[Entry]
 

@@ -20,7 +20,7 @@ Setting = str | bool | int | float
 Name = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
 
 
-class AirflowApi(Document):
+class AirflowApi(Document, frozen=True):
     """entities: the module with `Dataset` and `Urn`. preload: libraries to import once, before forking."""
 
     entities: str | None = None
@@ -28,7 +28,7 @@ class AirflowApi(Document):
     settings: dict[str, Setting] = {}
 
 
-class DagsterApi(Document):
+class DagsterApi(Document, frozen=True):
     """Each name is `module:attribute`."""
 
     sensor: str
@@ -38,12 +38,12 @@ class DagsterApi(Document):
     settings: dict[str, Setting] = {}
 
 
-class Emitter(Document):
+class Emitter(Document, frozen=True):
     airflow: AirflowApi | None = None
     dagster: DagsterApi | None = None
 
 
-class Stack(Document, kw_only=True):
+class Stack(Document, frozen=True, kw_only=True):
     orchestrator: Orchestrator
     python: Annotated[str, msgspec.Meta(pattern=r"^3\.\d+$")]
     as_of: datetime.date | None = None
@@ -51,7 +51,7 @@ class Stack(Document, kw_only=True):
     emitters: dict[str, str]
 
 
-class _File(Document):
+class _File(Document, frozen=True):
     format: Literal[1]
     tiers: dict[str, Annotated[list[str], msgspec.Meta(min_length=1)]]
     emitters: dict[Name, Emitter]

@@ -5,7 +5,7 @@ done, takes ready tasks in no fixed order, and on 2.9 retries for ever. So this 
 own around Airflow's `update_state`, `schedule_tis` and in-process task runner.
 """
 
-import importlib
+import importlib.util
 import os
 import shutil
 import sys
@@ -45,7 +45,10 @@ def run(setup: Message, job: Message) -> Message:
 
     work, source = Path(job["work"]), Path(job["source"])
     shutil.copy(Path(setup["template"]) / config.DATABASE, work)
-    entities = setup["api"].get("entities") or emitter.module_named(setup["distribution"], "entities")
+    entities = setup["api"].get("entities")
+    if not (entities and importlib.util.find_spec(entities.partition(".")[0])):
+        # A user's plugin stands in the place of the emitter that matrix.yaml describes.
+        entities = emitter.module_named(setup["distribution"], "entities")
     os.environ.update(config.database(work) | config.for_job(job) | {"URNPROOF_ENTITIES": entities or ""})
     scheduler.connect()
     scheduler.load_plugins(setup["distribution"])

@@ -11,7 +11,10 @@ from pathlib import Path
 
 from urnproof_driver import Failure, Message, emitter
 
-INSTANCE_SETTINGS = "telemetry: {enabled: false}\ncompute_logs: {module: dagster._core.storage.noop_compute_log_manager, class: NoOpComputeLogManager}\n"
+INSTANCE_SETTINGS = """\
+telemetry: {enabled: false}
+compute_logs: {module: dagster._core.storage.noop_compute_log_manager, class: NoOpComputeLogManager}
+"""
 
 
 def prepare(template: Path) -> None:

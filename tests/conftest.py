@@ -1,0 +1,17 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from cells import copy_suite
+
+os.environ["DATAHUB_TELEMETRY_ENABLED"] = "false"
+os.environ["no_proxy"] = ",".join(filter(None, [os.environ.get("no_proxy"), "127.0.0.1"]))
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def suite(tmp_path):
+    """A copy of the reference suite that a test may spoil."""
+    return copy_suite(tmp_path / "my suite")

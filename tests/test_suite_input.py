@@ -1,0 +1,136 @@
+"""Mistakes in a suite's files or in the selection exit 2, and say where and what was meant."""
+
+import json
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from helpers import ROOT
+from urnproof.cli import main
+from urnproof.suite.suite import Selection, Suite
+
+CASE = "fixtures/providers/airflow/failure/case.yaml"
+LITE = "golden/divergences/lite.yaml"
+LOCK = "fixtures/locks/airflow2.11-ol2.11-official.txt"
+
+
+def invoke(suite, *arguments):
+    return CliRunner().invoke(main, [*arguments, "--suite", str(suite)], catch_exceptions=False)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "said"),
+    [
+        ("matrix.yaml", "    packages:", "    pakages:", ["stacks.airflow2.9-ol1.7.pakages", "'packages'"]),
+        (
+            "matrix.yaml",
+            "orchestrator: dagster",
+            "orchestrator: Dagster",
+            ["stacks.dagster1.9.orchestrator", "'dagster'"],
+        ),
+        ("matrix.yaml", "      lite: *lite", "      light: *lite", ["emitters.light", "'lite'"]),
+        ("matrix.yaml", 'python: "3.11"', "python: 3.10", ["stacks.airflow2.9-ol1.7.python", "Quote it"]),
+        ("matrix.yaml", "dagster1.13-*", "dagster1.31-*", ["tiers.quick", "'dagster1.13-official'"]),
+        ("matrix.yaml", "  dagster1.13:", "  dagster1.9:", ["line", "'dagster1.9' occurs twice"]),
+        ("matrix.yaml", "[dagster==1.9.13]", "[dagster=1.9.13]", ["stacks.dagster1.9.packages[0]"]),
+        ("matrix.yaml", "format: 1", "format: [", ["line"]),
+        ("matrix.yaml", "format: 1", "format: 2", ["format"]),
+        (CASE, "guards:", "guard:", ["guard", "'guards'"]),
+        (CASE, "upstream_failed", "upstream-failed", ["runs[0].tasks.never", "'upstream_failed'"]),
+        (CASE, "runs:", "seed: dag.py\nruns:", ["seed", "'dags.py'"]),
+        (CASE, "runs:", "requires: [apache-airflow>=9]\nruns:", ["requires", "never run"]),
+        (LITE, "amazon/athena", "amazon/atena", ["where[0].cases", "'amazon/athena'"]),
+        (LITE, "edge: tag", "edge: input", ["needs an `of`"]),
+        (
+            LOCK,
+            "apache-airflow==2.11.2",
+            "apache-airflow==2.11.1",
+            ["apache-airflow==2.11.2", "urnproof lock --cell"],
+        ),
+    ],
+)
+def test_a_mistake_in_a_file(suite, file, old, new, said, tmp_path):
+    path = suite / file
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+    result = invoke(suite, "run", "--out", str(tmp_path / "out"))
+    assert result.exit_code == 2
+    assert [part for part in (str(path), *said) if part not in result.output] == [], result.output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["run", "--cell", "airflow2.11-ol2.11-oficial"], "'airflow2.11-ol2.11-official'"),
+        (["run", "--cell", "dagster1.13-*", "--cell", "nothing*"], "no cell matches 'nothing*'"),
+        (["run", "--cell", "!*"], "holds no cell"),
+        (["run", "--tier", "Quick"], "'quick'"),
+        (["run", "--tier", "quick", "--cell", "dagster1.9-*"], "of the tier 'quick'"),
+        (["run", "--case", "airflow/retyr"], "'airflow/retry'"),
+        (["run", "--cell", "dagster1.13-*", "--case", "airflow/*"], "no case of the selected cells"),
+        (["run", "--emitter", "./missing.whl"], "missing.whl"),
+        (["run", "--emitter", "not a requirement"], "is no wheel"),
+        (["record", "--cell", "*-lite"], "only `official` cells record"),
+        (["record", "--emitter", "x"], "goldens come only from the official plugins"),
+        (["accept", "--out", "nowhere"], "nothing is proposed"),
+        (["capture", ".", "--cell", "dagster1.13", "--out", "x.json"], "'dagster1.13-official'"),
+        (["capture", ".", "--cell", "dagster1.13-official", "--out", "x.json"], "--execute"),
+    ],
+)
+def test_a_mistake_in_the_selection(suite, arguments, said):
+    result = invoke(suite, *arguments)
+    assert (result.exit_code, said in result.output) == (2, True), result.output
+
+
+def test_yaml_that_expands_without_end_is_refused(suite):
+    levels = [f"l{n}: &l{n} [{', '.join([f'*l{n - 1}'] * 9)}]" for n in range(1, 12)]
+    (suite / "matrix.yaml").write_text("\n".join(["l0: &l0 x", *levels]))
+    assert "more than 1,000,000 values" in invoke(suite, "cells").output
+
+
+def test_a_suite_saved_on_windows_is_the_same_suite(suite):
+    for path in suite.rglob("*.*"):
+        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
+
+    def contents(loaded):
+        plan = [
+            (cell.name, [case.spec for case in cases]) for cell, cases in loaded.plan(Selection("nightly"))
+        ]
+        golden = loaded.goldens.find("airflow/retry", "airflow2.11-ol2.11")
+        return plan, loaded.divergences("lite"), golden.snapshot(), golden.edited
+
+    assert contents(Suite(suite)) == contents(Suite(ROOT))
+
+
+def test_cells_lists_a_name_a_line_or_json(suite):
+    names = invoke(suite, "cells", "--tier", "quick").output.splitlines()
+    described = json.loads(invoke(suite, "cells", "--json").output)
+    assert names == [cell["name"] for cell in described if "quick" in cell["tiers"]]
+    assert {name[:8] for name in names} == {"airflow2", "airflow3", "dagster1"}
+
+
+def test_the_reference_suite_is_whole():
+    loaded = Suite(ROOT)
+    assert loaded.leftovers() == []
+    for stack, cases in loaded.pairs.items():
+        for case in cases:
+            golden = loaded.goldens.find(case.name, stack)
+            assert (golden and not golden.edited) or not case.has_golden, (stack, case.name)
+    assert [cell.lock for cell in loaded.matrix.cells.values() if "://" in cell.lock.read_text()] == []
+
+
+def test_goldens_that_nothing_uses_are_found_and_accept_removes_them(suite, tmp_path):
+    shutil.rmtree(suite / "fixtures/providers/airflow/odd-names")
+    (suite / "golden/airflow/retry/0123.json").write_text("[]")
+    assert ["unused golden" in line for line in Suite(suite).leftovers()] == [True, True]
+    assert invoke(suite, "accept", "--out", str(tmp_path)).exit_code == 0
+    assert Suite(suite).leftovers() == []
+    assert not (suite / "golden/airflow/odd-names").exists()
+
+
+def test_a_divergence_whose_scope_fits_nothing_is_stale(suite):
+    path = suite / LITE
+    path.write_text(path.read_text().replace("- airflow3.*", "- dagster1.9", 1))
+    [problem] = Suite(suite).leftovers()
+    assert "is stale" in problem
