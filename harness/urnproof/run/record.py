@@ -26,7 +26,7 @@ def proposals(out: Path) -> Goldens:
 
 
 def goldens(suite: Suite, plan: Plan, options: Options) -> tuple[list[Result], int]:
-    """Run official cells twice. Returns the results, where `match` is two equal runs, and the number proposed."""
+    """Run official cells twice. Gives the results (`match` is two equal runs) and the number proposed."""
     suite.check_writable()
     plan = [
         (cell, [case for case in cases if case.has_golden])
@@ -35,7 +35,7 @@ def goldens(suite: Suite, plan: Plan, options: Options) -> tuple[list[Result], i
     ]
     plan = [(cell, cases) for cell, cases in plan if cases]
     if not plan:
-        raise InputError(f"only `{OFFICIAL}` cells record, and none is selected with a case to record")
+        raise InputError(f"only `{OFFICIAL}` cells record, and no case of one is selected")
     proposed, lock, fresh = proposals(options.out), threading.Lock(), []
     for cell, cases in plan:
         for case in cases:
