@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from helpers import ROOT
 from urnproof.cli import main
+from urnproof.suite import locks
 from urnproof.suite.suite import Selection, Suite
 
 CASE = "fixtures/providers/airflow/failure/case.yaml"
@@ -134,3 +135,8 @@ def test_a_divergence_whose_scope_fits_nothing_is_stale(suite):
     path.write_text(path.read_text().replace("- airflow3.*", "- dagster1.9", 1))
     [problem] = Suite(suite).leftovers()
     assert "is stale" in problem
+
+
+def test_a_pin_can_depend_on_the_patch_release_of_python():
+    lock = "six==1 ; python_full_version < '3.11.5'\nsix==2 ; python_full_version >= '3.11.5'\n"
+    assert [locks.pins(lock, python)["six"] for python in ("3.11.2", "3.11.6", "3.11")] == ["1", "2", "2"]

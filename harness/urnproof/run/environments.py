@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import sys
 import tempfile
 from collections.abc import Callable
@@ -102,7 +103,9 @@ def _check(cell: Cell, python: Path, lock: str) -> dict[str, str]:
         raise RunError(f"{python} is not the interpreter of a virtualenv of Python {cell.stack.python}")
     names = (path.name.removesuffix(".dist-info").partition("-") for path in site.glob("*.dist-info"))
     versions = {str(canonicalize_name(name)): version for name, _, version in names}
-    for name, pinned in locks.pins(lock, cell.stack.python).items():
+    # Some pins depend on the patch release of Python.
+    release = re.search(r"^version(?:_info)? = ([\d.]*\d)", read_text(prefix / "pyvenv.cfg"), re.MULTILINE)
+    for name, pinned in locks.pins(lock, release[1] if release else cell.stack.python).items():
         if name not in versions or ("://" not in pinned and Version(versions[name]) != Version(pinned)):
             found = versions.get(name, "none")
             raise RunError(

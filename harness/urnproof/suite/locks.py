@@ -11,8 +11,9 @@ from urnproof.suite.matrix import Cell
 
 
 def pins(text: str, python: str) -> dict[str, str]:
-    """Name -> version, for this platform and the given Python."""
-    environment = {"python_version": python, "python_full_version": f"{python}.99"}
+    """Name -> version, for this platform and the given Python. `3.11` stands for its latest release."""
+    major, minor, patch = f"{python}.99".split(".")[:3]
+    environment = {"python_version": f"{major}.{minor}", "python_full_version": f"{major}.{minor}.{patch}"}
     found = {}
     for line in map(str.strip, text.splitlines()):
         if line and not line.startswith("#"):
