@@ -2,8 +2,22 @@
 format: 1
 
 tiers:
-  quick: [airflow2.11-ol2.11-*, airflow3.4-ol2.20-*, dagster1.13-*]
-  nightly: ["*"]
+  quick:
+    cells: [airflow2.11-ol2.11-official, airflow2.11-ol2.11-lite, airflow3.4-ol2.20-official, airflow3.4-ol2.20-lite, dagster1.13-official]
+    cases: [airflow/*, openlineage/*, sqlite/*, amazon/athena*, dagster/*]
+  nightly:
+    cells: ["*"]
+  # Goldens are recorded in fast mode. This proves that a real scheduler or daemon stores the same.
+  real:
+    mode: real
+    cells:
+      - airflow2.9-ol1.7-official
+      - airflow2.11-ol2.11-official
+      - airflow3.0-ol2.6-official
+      - airflow3.4-ol2.20-official
+      - dagster1.7-official
+      - dagster1.13-official
+    cases: ["!outage/*"]
 
 emitters:
   official:
@@ -13,73 +27,186 @@ emitters:
         - datahub.api.entities.dataprocess.dataprocess_instance
         - datahub.ingestion.graph.client
         - datahub.sql_parsing.sqlglot_lineage
+      lacks:
+        - athena_include_result_location
+        - enable_openlineage_facets
+        - gms_url
+        - openlineage_timeout_sec
+        - retries
+        - ssl_verify
+        - supplement_with_sql_parser
+        - timeout_sec
+        - token
     dagster:
       sensor: datahub_dagster_plugin.sensors.datahub_sensors:make_datahub_sensor
       config: datahub_dagster_plugin.client.dagster_generator:DatahubDagsterSourceConfig
       lineage: datahub_dagster_plugin.client.dagster_generator:DatasetLineage
       dataset_urn: datahub.metadata.urns:DatasetUrn
+      snowflake_io_manager: datahub_dagster_plugin.modules.snowflake_pandas.datahub_snowflake_pandas_io_manager:DataHubSnowflakePandasIOManager
   lite:
     airflow:
       entities: datahub_airflow_plugin_lite.entities
-      settings:
-        # Lite gives up on facets after 5 s, which a busy machine could reach. A case's deadline comes first.
-        openlineage_timeout_sec: 3600
+      # Lite gives up on facets after 5 s, which a busy machine could reach. A case's deadline comes first.
+      raised_limits: {openlineage_timeout_sec: 3600}
+
+tools:
+  python: "3.11"
+  packages: ["acryl-datahub[glue,postgres,s3-slim]==1.7.0.17", "moto[glue,s3]", flask, flask-cors]
 
 stacks:
   airflow2.9-ol1.7:
-    orchestrator: airflow
-    python: "3.11"
+    <<: &airflow {orchestrator: airflow, python: "3.11"}
     as_of: 2024-05-07
+    note: &legacy Below provider 1.8.0 the official plugin falls back to its legacy extractors.
     packages:
       - apache-airflow==2.9.1
       - apache-airflow-providers-openlineage==1.7.0
       - &amazon apache-airflow-providers-amazon
       - &postgres apache-airflow-providers-postgres
       - &sqlite apache-airflow-providers-sqlite
-    emitters:
-      # Below provider 1.8.0 it imports only with this extra, and then uses the legacy extractors.
+    emitters: &legacy-emitters
+      # It imports there only with this extra.
       official: acryl-datahub-airflow-plugin[airflow2]==1.6.0
       lite: &lite datahub-airflow-plugin-lite==0.1.3
+      none:
 
-  airflow2.11-ol2.11:
-    orchestrator: airflow
-    python: "3.11"
-    as_of: 2026-03-16
-    packages: [apache-airflow==2.11.2, apache-airflow-providers-openlineage==2.11.0, *amazon, *postgres, *sqlite]
-    emitters:
+  airflow2.10-ol2.0:
+    <<: *airflow
+    as_of: 2025-02-11
+    upgrades: [airflow2.9-ol1.7]
+    packages: [apache-airflow==2.10.5, apache-airflow-providers-openlineage==2.0.0, *amazon, *postgres, *sqlite]
+    emitters: &emitters2
+      # The last release for Airflow 2.
       official: acryl-datahub-airflow-plugin==1.6.0
       lite: *lite
+      none:
+
+  # These three differ in the provider, so the first and the last run only the cases that it can affect.
+  airflow2.11-ol1.7:
+    <<: *airflow
+    as_of: 2026-03-16
+    note: *legacy
+    cases: &lineage-cases [airflow/inlets-outlets, openlineage/*, sqlite/*, postgres/*, amazon/*]
+    packages: [apache-airflow==2.11.2, apache-airflow-providers-openlineage==1.7.0, *amazon, *postgres, *sqlite]
+    emitters: *legacy-emitters
+
+  airflow2.11-ol2.11:
+    <<: *airflow
+    as_of: 2026-03-16
+    upgrades: [airflow2.10-ol2.0, airflow2.11-ol1.7]
+    packages: [apache-airflow==2.11.2, apache-airflow-providers-openlineage==2.11.0, *amazon, *postgres, *sqlite]
+    emitters: *emitters2
+
+  airflow2.11-ol2.20:
+    <<: *airflow
+    upgrades: [airflow2.11-ol2.11]
+    cases: *lineage-cases
+    packages: [apache-airflow==2.11.2, apache-airflow-providers-openlineage==2.20.2, *amazon, *postgres, *sqlite]
+    emitters: *emitters2
+
+  # Google's provider alone adds a hundred packages, so the warehouses have stacks of their own.
+  airflow2.11-ol2.11-warehouses:
+    <<: *airflow
+    as_of: 2026-03-16
+    cases: &warehouse-cases [google/*, mysql/*, snowflake/*]
+    packages:
+      - apache-airflow==2.11.2
+      - apache-airflow-providers-openlineage==2.11.0
+      - &google apache-airflow-providers-google
+      - &mysql apache-airflow-providers-mysql
+      - &snowflake apache-airflow-providers-snowflake
+    # The first needs a compiler and the second is huge. The cases use neither.
+    without: &unused [mysqlclient, ray]
+    emitters: *emitters2
+
+  airflow3.0-ol2.6:
+    <<: *airflow
+    as_of: 2025-08-30
+    upgrades: [airflow2.11-ol2.11]
+    packages: [apache-airflow==3.0.6, apache-airflow-providers-openlineage==2.6.1, *amazon, *postgres, *sqlite]
+    emitters: &emitters3
+      official: acryl-datahub-airflow-plugin==1.7.0.17
+      lite: *lite
+      none:
+
+  airflow3.1-ol2.11-dh1.6:
+    <<: *airflow
+    as_of: 2026-03-12
+    upgrades: [airflow2.11-ol2.11]
+    packages: &packages31 [apache-airflow==3.1.8, apache-airflow-providers-openlineage==2.11.0, *amazon, *postgres, *sqlite]
+    # The next stack is the same but for the official plugin, and has the other emitters and the control.
+    emitters:
+      official: acryl-datahub-airflow-plugin==1.6.0
 
   airflow3.1-ol2.11:
-    orchestrator: airflow
-    python: "3.11"
+    <<: *airflow
     as_of: 2026-03-12
-    packages: [apache-airflow==3.1.8, apache-airflow-providers-openlineage==2.11.0, *amazon, *postgres, *sqlite]
-    emitters:
-      official: &official3 acryl-datahub-airflow-plugin==1.7.0.17
-      lite: *lite
+    upgrades: [airflow3.0-ol2.6, airflow3.1-ol2.11-dh1.6]
+    packages: *packages31
+    emitters: *emitters3
+
+  airflow3.2-ol2.17:
+    <<: *airflow
+    upgrades: [airflow3.1-ol2.11]
+    packages: [apache-airflow==3.2.2, apache-airflow-providers-openlineage==2.17.0, *amazon, *postgres, *sqlite]
+    emitters: *emitters3
+
+  airflow3.3-ol2.20:
+    <<: *airflow
+    upgrades: [airflow3.2-ol2.17]
+    packages: [apache-airflow==3.3.2, apache-airflow-providers-openlineage==2.20.1, *amazon, *postgres, *sqlite]
+    emitters: *emitters3
 
   airflow3.4-ol2.20:
-    orchestrator: airflow
-    python: "3.11"
+    <<: *airflow
     as_of: 2027-01-01
+    upgrades: [airflow3.3-ol2.20]
     packages: [apache-airflow==3.4.1, apache-airflow-providers-openlineage==2.20.2, *amazon, *postgres, *sqlite]
-    emitters:
-      official: *official3
-      lite: *lite
+    emitters: *emitters3
 
-  dagster1.9:
-    orchestrator: dagster
-    python: "3.11"
-    packages: [dagster==1.9.13]
-    emitters:
+  airflow3.4-ol2.20-warehouses:
+    <<: *airflow
+    as_of: 2027-01-01
+    upgrades: [airflow2.11-ol2.11-warehouses]
+    cases: *warehouse-cases
+    packages: [apache-airflow==3.4.1, apache-airflow-providers-openlineage==2.20.2, *google, *mysql, *snowflake]
+    without: *unused
+    emitters: *emitters3
+
+  dagster1.7:
+    <<: &dagster {orchestrator: dagster, python: "3.11"}
+    # It imports six and does not ask for it.
+    packages: [dagster==1.7.16, six]
+    emitters: &old-sensor
       # The plugin needs Dagster 1.10 from its release 1.0.0 on.
       official: acryl-datahub-dagster-plugin==0.15.0.5
+      none:
 
-  dagster1.13:
-    orchestrator: dagster
-    python: "3.11"
-    # The plugin depends on dagit, which stops at this version.
-    packages: [dagster==1.13.27]
-    emitters:
+  dagster1.9: {<<: *dagster, upgrades: [dagster1.7], packages: [dagster==1.9.13], emitters: *old-sensor}
+
+  dagster1.10:
+    <<: *dagster
+    upgrades: [dagster1.9]
+    # Later releases of 1.10 conflict with the plugin on click.
+    packages: [dagster==1.10.14]
+    emitters: &sensor
       official: acryl-datahub-dagster-plugin==1.7.0.17
+      none:
+
+  dagster1.11: {<<: *dagster, upgrades: [dagster1.10], packages: [dagster==1.11.16], emitters: *sensor}
+  dagster1.12: {<<: *dagster, upgrades: [dagster1.11], packages: [dagster==1.12.22], emitters: *sensor}
+  dagster1.13: {<<: *dagster, upgrades: [dagster1.12], packages: [dagster==1.13.27], emitters: *sensor}
+
+  dagster1.13-snowflake:
+    <<: *dagster
+    cases: [snowflake/*]
+    # fakesnow 0.12 conflicts with the plugin on sqlglot.
+    packages: [dagster==1.13.27, dagster-snowflake-pandas, fakesnow==0.11.11]
+    emitters: *sensor
+
+  dagster1.13-newest:
+    <<: *dagster
+    note: The official plugin needs dagit, which stops at 1.13.27, so this stack borrows the goldens of dagster1.13.
+    borrows: dagster1.13
+    packages: [dagster==1.13.35]
+    emitters: {none: }

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 ROOT = Path(__file__).parent
 # tox hides the environment from installers and commands. Cells get none of these; uv needs them.
-PASSED = ["UV_*", "SSL_CERT_*", "*_PROXY", "*_proxy", "HOME", "XDG_CACHE_HOME", "URNPROOF_CACHE"]
+PASSED = ["UV_*", "SSL_CERT_*", "*_PROXY", "*_proxy", "HOME", "XDG_CACHE_HOME", "URNPROOF_*"]
 
 
 def _matrix() -> "Matrix | None":
@@ -46,16 +46,22 @@ def tox_add_core_config(core_conf: ConfigSet, state: State) -> None:
     core_conf.loaders.insert(0, MemoryLoader(requires=["tox-uv>=1.28", *harness]))
     if matrix is None:
         return
-    core_conf.loaders.insert(0, MemoryLoader(env_list=EnvList(matrix.tiers.get("quick", []))))
+    quick = [name for name in matrix.cells if "quick" in matrix.tiers_of(name)]
+    core_conf.loaders.insert(0, MemoryLoader(env_list=EnvList(quick)))
+    # A tier also chooses cases and a mode, so a cell that is picked by one label runs as that tier says.
+    asked = state.conf.options
+    labels = getattr(asked, "labels", None) or ([] if getattr(asked, "env", None) else ["quick"])
     for name, cell in matrix.cells.items():
+        tiers = [tier for tier in matrix.tiers_of(name) if tier in labels]
         python = Path(core_conf["work_dir"], name, "bin", "python")
         run = ["run", "--cell", name, "--python", str(python), "--out", f"reports/{name}"]
+        run += ["--tier", *tiers] if len(tiers) == 1 else []
         state.conf.memory_seed_loaders[name].append(
             MemoryLoader(
-                description=f"{cell.requirement} on {cell.stack.packages[0]}",
-                base_python=[f"python{cell.stack.python}"],
-                labels=[tier for tier, members in matrix.tiers.items() if name in members],
-                deps=PythonDeps(f"-r {cell.lock.relative_to(ROOT)}", root=ROOT),
+                description=f"{cell.requirement or 'no emitter'} on {cell.spec.packages[0]}",
+                base_python=[f"python{cell.spec.python}"],
+                labels=matrix.tiers_of(name),
+                deps=PythonDeps(f"--no-deps\n-r {cell.lock.relative_to(ROOT)}", root=ROOT),
                 pass_env=PASSED,
                 set_env={"UV_COMPILE_BYTECODE": "1", "PYTHONPATH": str(ROOT / "harness")},
                 allowlist_externals=[sys.executable],

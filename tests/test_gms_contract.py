@@ -220,7 +220,7 @@ def test_a_seed_must_be_valid(mock_gms, tmp_path):
 
 
 def test_a_status_fault_strikes_when_and_as_often_as_asked(mock_gms):
-    mock_gms.inject(Fault(status=503, on="writes", after=1, times=2))
+    mock_gms.inject(Fault(status=503, only="writes", after=1, times=2))
     assert call(mock_gms, "GET", "/config")[0] == 200
     assert [restli(mock_gms, status(dataset(name))) for name in "abcd"] == [200, 503, 503, 200]
     assert set(mock_gms.snapshot().entities) == {dataset("a"), dataset("d")}

@@ -28,6 +28,10 @@ class RunError(UrnproofError):
     exit_code = Exit.COULD_NOT_RUN
 
 
+class Unavailable(RunError):
+    """A service that this machine does not have. The message says how to get it."""
+
+
 def nearest(name: str, valid: Iterable[str]) -> str:
     """A sentence that offers the valid name closest to a wrong one."""
     by_folded = {each.casefold(): each for each in valid}

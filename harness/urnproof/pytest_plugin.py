@@ -14,8 +14,7 @@ from urnproof.errors import UrnproofError
 if TYPE_CHECKING:
     from urnproof.gms.server import MockGms
     from urnproof.report.results import Result
-    from urnproof.suite.cases import Case
-    from urnproof.suite.matrix import Cell
+    from urnproof.suite.suite import Pair
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -25,6 +24,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
     group.addoption("--urnproof-cell", metavar="GLOB", action="append", default=[], help="only these cells")
     group.addoption("--urnproof-emitter", metavar="WHEEL|DIR|REQUIREMENT", help="a plugin to run instead")
+    group.addoption(
+        "--urnproof-mode", choices=["fast", "real"], help="real: under a real scheduler or daemon"
+    )
     group.addoption("--urnproof-out", metavar="DIR", default="reports", help="where results and logs go")
     group.addoption(
         "--urnproof-update", action="store_true", help="let assert_matches_golden rewrite its goldens"
@@ -67,28 +69,25 @@ class MatrixFile(pytest.File):
         try:
             suite = Suite(self.path.parent)
             self.check = Check(suite, emitter=option.urnproof_emitter)
-            plan = self.check.plan(Selection(option.urnproof_tier, option.urnproof_cell))
+            selection = Selection(option.urnproof_tier, option.urnproof_cell, mode=option.urnproof_mode)
+            plan = self.check.plan(selection)
             problems = suite.leftovers()
         except UrnproofError as error:
             raise self.CollectError(str(error)) from None
         if problems:
             raise self.CollectError("\n".join(problems))
-        for cell, cases in plan:
-            for case in cases:
-                yield CaseItem.from_parent(self, name=f"{cell.name}[{case.name}]", cell=cell, case=case)
+        for pair in plan:
+            yield CaseItem.from_parent(self, name=f"{pair.cell.name}[{pair.case.name}]", pair=pair)
 
     def result(self, item: "CaseItem") -> "Result":
         """The first test runs all that are selected, in parallel. Under xdist each runs only itself."""
-        from urnproof.run.runner import Options
+        from urnproof.run.options import Options
 
         out = Path(self.config.option.urnproof_out)
         worker = getattr(self.config, "workerinput", None)
         if self._results is None or worker:
             items = [item] if worker else [each for each in self.session.items if each.parent is self]
-            plan: dict[str, tuple[Cell, list[Case]]] = {}
-            for each in items:
-                assert isinstance(each, CaseItem)
-                plan.setdefault(each.cell.name, (each.cell, []))[1].append(each.case)
+            plan = [each.pair for each in items if isinstance(each, CaseItem)]
             reporter = self.config.pluginmanager.get_plugin("terminalreporter")
             capture = self.config.pluginmanager.get_plugin("capturemanager")
             assert capture
@@ -96,15 +95,15 @@ class MatrixFile(pytest.File):
                 verbose = reporter and self.config.option.verbose >= 0
                 say = reporter.write_line if reporter and verbose else lambda line: None
                 options = Options(out / worker["workerid"] if worker else out, say=say)
-                results = self.check.run(list(plan.values()), options).results
+                results = self.check.run(plan, options).results
             self._results = {(each.cell, each.case): each for each in results}
-        return self._results[item.cell.name, item.case.name]
+        return self._results[item.pair.cell.name, item.pair.case.name]
 
 
 class CaseItem(pytest.Item):
-    def __init__(self, *, cell: "Cell", case: "Case", **options: Any) -> None:
+    def __init__(self, *, pair: "Pair", **options: Any) -> None:
         super().__init__(**options)
-        self.cell, self.case = cell, case
+        self.pair = pair
 
     def runtest(self) -> None:
         from urnproof.report import terminal

@@ -77,7 +77,7 @@ def capture(
     for run in executed.runs:
         others = [f"{task} {state}" for task, state in sorted(run.tasks.items()) if state != "success"]
         click.echo(printable(f"{run.pipeline}: {run.ends}{' (' + ', '.join(others) + ')' if others else ''}"))
-    for address in dict.fromkeys(executed.refused):
+    for address in executed.refused:
         click.echo(printable(f"refused a connection to {address}"))
     if executed.snapshot.losses:
         click.echo(render(loss_findings(executed.snapshot.losses)))
@@ -94,7 +94,7 @@ def capture(
     "--token", envvar="URNPROOF_GMS_TOKEN", show_envvar=True, help="Answer 401 without this bearer token."
 )
 @click.option(
-    "--fault", "faults", multiple=True, metavar="KEY=VALUE,...", help="As in status=500,on=writes,times=3."
+    "--fault", "faults", multiple=True, metavar="KEY=VALUE,...", help="As in status=500,only=writes,times=3."
 )
 def serve(
     port: int,

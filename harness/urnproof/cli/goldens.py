@@ -51,7 +51,7 @@ def record(
     accept = shlex.join(["urnproof", "accept", *where])
     if divergences:
         results, drafts = recording.divergence_drafts(check, plan, options.for_runner(out, jobs))
-        failed = [result for result in results if result.verdict is Verdict.ERROR]
+        failed = [result for result in results if result.verdict in (Verdict.ERROR, Verdict.SKIPPED)]
         files = ", ".join(map(str, drafts))
         closing = (
             f"Write a cause and a reason for each entry in {files}, then run: {accept}" if drafts else None

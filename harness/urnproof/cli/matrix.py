@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -15,6 +16,7 @@ from urnproof.errors import Exit
 @options.case
 @options.emitter
 @click.option("--level", type=options.LEVELS, help="Default: aspects for official cells, graph for others.")
+@click.option("--mode", type=click.Choice(["fast", "real"]), help="real: under a real scheduler or daemon.")
 @options.out
 @options.jobs
 @options.suite
@@ -27,6 +29,7 @@ def run(
     cases: tuple[str, ...],
     emitter: str | None,
     level: str | None,
+    mode: Literal["fast", "real"] | None,
     out: Path,
     jobs: int | None,
     suite: Path | None,
@@ -42,7 +45,9 @@ def run(
     from urnproof.suite.suite import Selection, Suite
 
     check = Check(Suite(suite), Level(level) if level else None, emitter)
-    results = check.run(check.plan(Selection(tier, cells, cases)), options.for_runner(out, jobs, python))
+    results = check.run(
+        check.plan(Selection(tier, cells, cases, mode)), options.for_runner(out, jobs, python)
+    )
     click.echo(f"\n{terminal.summary(results)}")
     sys.exit(results.exit_code)
 
@@ -62,11 +67,11 @@ def cells(tier: str | None, as_json: bool, suite: Path | None) -> None:
     described = [
         {
             "name": cell.name,
-            "stack": cell.stack_name,
+            "stack": cell.stack,
             "emitter": cell.emitter,
-            "orchestrator": cell.stack.orchestrator,
-            "python": cell.stack.python,
-            "tiers": [name for name, members in loaded.matrix.tiers.items() if cell.name in members],
+            "orchestrator": cell.spec.orchestrator,
+            "python": cell.spec.python,
+            "tiers": loaded.matrix.tiers_of(cell.name),
         }
         for cell in selected
     ]
@@ -89,8 +94,9 @@ def lock(tier: str | None, cells: tuple[str, ...], check: bool, upgrade: bool, s
     if not check:
         loaded.check_writable()
     selected = loaded.select_cells(Selection(tier, cells or ["*"]))
+    tools = [loaded.matrix.tools] if loaded.matrix.tools and not (tier or cells) else []
     stale = False
-    for cell, text in locking.resolve(loaded.matrix, selected, upgrade=upgrade):
+    for cell, text in locking.resolve(loaded.matrix, [*selected, *tools], upgrade=upgrade):
         changed = text != locking.current(cell)
         if changed and not check:
             write_atomically(cell.lock, text.encode())

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from urnproof.run.runner import Options
+    from urnproof.run.options import Options
 
 LEVELS = click.Choice(["urns", "graph", "aspects"], case_sensitive=False)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -39,6 +39,6 @@ def say(line: str) -> None:
 
 
 def for_runner(folder: Path, parallel: int | None, python: Path | None = None) -> "Options":
-    from urnproof.run.runner import Options, cores
+    from urnproof.run.options import Options, cores
 
     return Options(folder, parallel or cores(), python and python.absolute(), say)

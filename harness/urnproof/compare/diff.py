@@ -27,14 +27,13 @@ _LOSS_WORDS = {
 class Diff:
     """The snapshots are equal at the level, but for the divergences, if there are no `findings`.
 
-    `notes` are writes that a GMS loses in the same way on both sides. `delta` and `losses` are what the
-    findings say of entities, edges and the actual side's writes, as data.
+    `notes` are writes that a GMS loses in the same way on both sides. `delta` is what the findings say
+    of entities and edges, as data.
     """
 
     findings: list[Finding]
     notes: list[Finding]
     delta: delta.Delta
-    losses: set[Loss]
     level: Level
 
     def to_text(self) -> str:
@@ -68,9 +67,9 @@ def diff(
     was = {urn: held for urn, held in golden.entities.items() if urn not in same}
     now = {urn: held for urn, held in actual.entities.items() if urn not in same}
     before, after = Graph.of(was, level), Graph.of(now, level)
-    losses, stale = set(actual.losses - golden.losses), list[Finding]()
+    stale: list[Finding] = []
     if divergences:
-        before, after, losses, stale = excuse(before, after, losses, divergences, level)
+        before, after, stale = excuse(before, after, divergences, level)
     one_sided = before.entities ^ after.entities
     shared = set(same) if one_sided <= same.keys() else graph.mentioned(same)
     change = delta.delta(before, after, shared, (was, now))
@@ -81,7 +80,7 @@ def diff(
     }
     findings = [
         *delta.findings(change, was, now, instances),
-        *loss_findings(losses),
+        *loss_findings(actual.losses - golden.losses),
         # A garbled URN is stored, so where only the golden has one, the entities differ too.
         *loss_findings(
             (each for each in golden.losses - actual.losses if each.kind != "damaged"), " of the golden"
@@ -100,7 +99,7 @@ def diff(
             was, now, rename, change.renames, change.missing | change.added, reported_edges
         )
     findings.sort(key=lambda finding: get_args(Kind).index(finding.kind))
-    return Diff(findings, loss_findings(golden.losses & actual.losses), change, losses, level)
+    return Diff(findings, loss_findings(golden.losses & actual.losses), change, level)
 
 
 def loss_findings(losses: Iterable[Loss], whose: str = "") -> list[Finding]:

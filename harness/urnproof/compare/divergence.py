@@ -8,7 +8,6 @@ import msgspec
 from urnproof.compare.findings import Finding, Place
 from urnproof.compare.graph import COLUMN_KINDS, Edge, Graph, Level, Source
 from urnproof.metadata import urns
-from urnproof.metadata.snapshot import Loss
 
 
 class Link(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -20,20 +19,21 @@ class Link(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     note: str = ""
 
 
-class Violation(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    urn: str
-    aspect: str = ""
-    problem: str
-
-
 class Excuses(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """How an emitter's output departs from the golden. A missing URN takes its edges with it."""
+    """How an emitter's output departs from the golden, and the texts of its known `violations`.
+
+    A missing URN takes its edges with it.
+    """
 
     rewritten: dict[str, str] = {}
     added: list[str | Link] = []
     missing: list[str | Link] = []
     lacks: Literal["column-lineage"] | None = None
-    violations: list[Violation] = []
+    violations: list[str] = []
+
+    @property
+    def concern_golden(self) -> bool:
+        return bool(self.rewritten or self.added or self.missing or self.lacks)
 
 
 class Divergence(NamedTuple):
@@ -58,21 +58,17 @@ def rewriter(divergences: Sequence[Divergence]) -> Callable[[str], str]:
 class Excused(NamedTuple):
     golden: Graph
     actual: Graph
-    losses: set[Loss]
     stale: list[Finding]
 
 
-def excuse(
-    golden: Graph, actual: Graph, losses: set[Loss], divergences: Sequence[Divergence], level: Level
-) -> Excused:
+def excuse(golden: Graph, actual: Graph, divergences: Sequence[Divergence], level: Level) -> Excused:
     """Take what the divergences list out of both sides."""
     named, sent = golden.entities, actual.entities
     golden = golden.renamed(rewriter(divergences))
-    actual, losses = Graph(set(actual.entities), dict(actual.edges)), set(losses)
+    actual = Graph(set(actual.entities), dict(actual.edges))
     # Each is judged against the whole difference, so the order of the list does not matter.
     only_golden = Graph(golden.entities - actual.entities, _less(golden, actual))
     only_actual = Graph(actual.entities - golden.entities, _less(actual, golden))
-    all_losses = frozenset(losses)
     has_columns = _columns(actual)
 
     def unused(excuses: Excuses) -> Iterator[object]:
@@ -92,26 +88,17 @@ def excuse(
             columns = _columns(only_golden)
             if has_columns.entities or has_columns.edges or not _remove(golden, columns):
                 yield {"lacks": excuses.lacks}
-        for violation in excuses.violations:
-            listed = {loss for loss in all_losses if as_violation(loss) == violation}
-            losses.difference_update(listed)
-            if not listed:
-                yield violation
 
-    stale = [
-        Finding(
-            "stale",
-            f"the divergence '{each.cause}' lists something that does not occur here",
-            [Place(each.cause, "", "", msgspec.to_builtins(entry), None) for entry in entries],
-        )
-        for each in divergences
-        if (entries := list(unused(each.excuses)))
-    ]
-    return Excused(golden, actual, losses, stale)
+    findings = [stale(each, entries) for each in divergences if (entries := list(unused(each.excuses)))]
+    return Excused(golden, actual, findings)
 
 
-def as_violation(loss: Loss) -> Violation:
-    return Violation(urn=loss.urn, aspect=loss.aspect, problem=f"{loss.kind}: {loss.reason}")
+def stale(divergence: Divergence, entries: Sequence[object]) -> Finding:
+    return Finding(
+        "stale",
+        f"the divergence '{divergence.cause}' lists something that does not occur here",
+        [Place(divergence.cause, "", "", msgspec.to_builtins(entry), None) for entry in entries],
+    )
 
 
 def as_link(edge: Edge) -> Link:

@@ -8,7 +8,7 @@ import msgspec
 from urnproof.metadata.canonical import encode
 
 # In the order of reporting: identity, then edges, then fields.
-Kind = Literal["renamed", "entity", "loss", "edge", "aspect", "field", "stale"]
+Kind = Literal["renamed", "entity", "loss", "edge", "aspect", "field", "truth", "invariant", "stale"]
 
 _PLACES_SHOWN = 5
 _VALUE_WIDTH = 300

@@ -6,7 +6,7 @@ import msgspec
 
 
 class Fault(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """What happens to the requests that `on` selects, once `after` of them have passed, `times` times.
+    """What happens to the requests that `only` selects, once `after` of them have passed, `times` times.
 
     latency: seconds to wait first. status: answer with it and store nothing. connection: `hang` never
     answers, `reset` breaks the connection, and `refuse` closes the port to everyone until `heal()`.
@@ -15,7 +15,7 @@ class Fault(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     latency: Annotated[float, msgspec.Meta(ge=0)] = 0
     status: Annotated[int, msgspec.Meta(ge=300, le=599)] | None = None
     connection: Literal["refuse", "hang", "reset"] | None = None
-    on: Literal["all", "writes", "reads"] = "all"
+    only: Literal["writes", "reads"] | None = None
     after: Annotated[int, msgspec.Meta(ge=0)] = 0
     times: Annotated[int, msgspec.Meta(ge=1)] | None = None
 
@@ -28,7 +28,7 @@ class Schedule:
         self._seen = 0
 
     def strikes(self, *, write: bool) -> bool:
-        if self.fault.on == ("reads" if write else "writes"):
+        if self.fault.only == ("reads" if write else "writes"):
             return False
         self._seen += 1
         nth = self._seen - self.fault.after

@@ -5,6 +5,7 @@ import contextlib
 import hmac
 import re
 import socket
+import ssl
 import struct
 import threading
 import time
@@ -56,12 +57,14 @@ class MockGms:
         port: int = 0,
         token: str | None = None,
         log: Callable[[Request], object] | None = None,
+        tls: ssl.SSLContext | None = None,
     ) -> None:
         """With a `token`, other callers get 401. With a `log`, requests go to it and not to `requests`."""
         self.host, self.port, self.token = host, port, token
         self.requests: list[Request] = []
         self.unknown_routes: list[str] = []
         self._log = log or self.requests.append
+        self._tls = tls
         self._store = Store()
         self._lock = threading.Lock()
         self._schedules: list[Schedule] = []
@@ -69,7 +72,8 @@ class MockGms:
 
     @property
     def url(self) -> str:
-        return f"http://[{self.host}]:{self.port}" if ":" in self.host else f"http://{self.host}:{self.port}"
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{'https' if self._tls else 'http'}://{host}:{self.port}"
 
     def __enter__(self) -> "MockGms":
         self._bind()
@@ -84,6 +88,14 @@ class MockGms:
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
+
+    def reset(self) -> None:
+        """Forget all that was stored and asked, and end every fault."""
+        self.heal()
+        with self._lock:
+            self._store = Store()
+            self.requests.clear()
+            self.unknown_routes.clear()
 
     def seed(self, path: str | PathLike[str]) -> None:
         """Store the contents of an MCP file, all of which must be valid."""
@@ -143,7 +155,9 @@ class MockGms:
         self._released.set()
         self._released = asyncio.Event()
         if self._listener is None:
-            self._listener = await self._loop.create_server(self._web, sock=self._socket, backlog=1024)
+            self._listener = await self._loop.create_server(
+                self._web, sock=self._socket, backlog=1024, ssl=self._tls
+            )
 
     def _close_port(self) -> None:
         if self._listener is not None:

@@ -2,6 +2,7 @@
 
 from enum import Enum
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -27,7 +28,10 @@ class Known(msgspec.Struct, frozen=True):
 
 
 class Result(msgspec.Struct, frozen=True, omit_defaults=True):
-    """`reason` says why there is an error or a skip. `next` are the commands to run next."""
+    """`reason` says why there is an error or a skip. `next` are the commands to run next.
+
+    `parity`, `truth` and `violations` say how things are, whether or not they are listed as known.
+    """
 
     cell: str
     case: str
@@ -35,6 +39,12 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     seconds: float
     emitter: str | None = None
     level: str | None = None
+    mode: str | None = None
+    note: str | None = None
+    parity: Literal["same", "differs"] | None = None
+    truth: Literal["right", "wrong"] | None = None
+    violations: list[str] = []
+    measures: dict[str, float] = {}
     reason: str | None = None
     findings: list[Finding] = []
     known: list[Known] = []

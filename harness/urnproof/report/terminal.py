@@ -40,7 +40,7 @@ def failures(results: list[Result]) -> Iterator[str]:
 def _known(results: list[Result]) -> Iterator[str]:
     uses: dict[str, Counter[Known]] = defaultdict(Counter)
     for result in results:
-        if result.known:
+        if result.known and result.passed:
             uses[(result.emitter or "").partition("==")[0]].update(result.known)
     for emitter, causes in sorted(uses.items()):
         lines = [f"Known for {emitter}, and accepted in golden/divergences:"]
@@ -51,13 +51,25 @@ def _known(results: list[Result]) -> Iterator[str]:
 
 
 def _grid(results: list[Result]) -> str:
-    tally: dict[str, Counter[Verdict]] = defaultdict(Counter)
+    by_cell: dict[str, list[Result]] = defaultdict(list)
     for result in results:
-        tally[result.cell][result.verdict] += 1
-    width = max(map(len, tally), default=4)
-    rows = [("cell", [verdict.value for verdict in Verdict])]
-    rows += [(cell, [str(counts[verdict] or "-") for verdict in Verdict]) for cell, counts in tally.items()]
-    return "\n".join(f"{name:<{width}}" + "".join(f"{each:>9}" for each in columns) for name, columns in rows)
+        by_cell[result.cell].append(result)
+
+    def share(answers: list[str | None], good: str) -> str:
+        return f"{answers.count(good)}/{sum(map(bool, answers))}" if any(answers) else "-"
+
+    rows = [("cell", [*(verdict.value for verdict in Verdict), "parity", "truth"])]
+    for cell, own in by_cell.items():
+        counts = Counter(result.verdict for result in own)
+        shares = [share([each.parity for each in own], "same"), share([each.truth for each in own], "right")]
+        rows.append((cell, [*(str(counts[verdict] or "-") for verdict in Verdict), *shares]))
+    width = max(len(name) for name, _ in rows)
+    lines = [f"{name:<{width}}" + "".join(f"{each:>9}" for each in columns) for name, columns in rows]
+    lines.append(
+        "parity: cases equal to the golden with no divergence. truth: cases whose edges are all right."
+    )
+    notes = {result.note: result.cell.rpartition("-")[0] for result in results if result.note}
+    return "\n".join([*lines, *(printable(f"{stack}: {note}") for note, stack in notes.items())])
 
 
 def summary(run: Results) -> str:

@@ -1,22 +1,24 @@
 """Running the user's own DAGs or jobs in a cell."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 from urnproof.errors import InputError, RunError
 from urnproof.files import write_atomically
-from urnproof.run import execution, runner
+from urnproof.run import session
 from urnproof.run.execution import Execution, Work
+from urnproof.run.options import Options
 from urnproof.run.processes import Processes
-from urnproof.run.runner import Options
 from urnproof.suite import locks
+from urnproof.suite.cases import Spec
 from urnproof.suite.matrix import Cell
 
 
 def capture(
-    source: Path, cell: Cell, options: Options, *, execute: bool, env: Mapping[str, str], deadline: float
+    source: Path, cell: Cell, options: Options, *, execute: bool, env: dict[str, str], deadline: float
 ) -> Execution:
-    if cell.stack.orchestrator == "dagster":
+    if cell.requirement is None:
+        raise InputError(f"{cell.name} has no emitter, so there is nothing to capture")
+    if cell.spec.orchestrator == "dagster":
         if not execute:
             raise InputError(
                 "a Dagster job can be captured only by running its ops; pass --execute to allow that"
@@ -25,14 +27,19 @@ def capture(
             raise InputError(
                 f"{source}: the folder has no definitions.py; name the file that holds the definitions"
             )
+    if cell.spec.mode == "real" and not execute:
+        raise InputError(
+            f"{cell.name} runs only under a real scheduler, which runs task bodies; pass --execute"
+        )
     locks.read(cell)
-    write_atomically(options.setup_log(cell), b"")
     log = options.setup_log(cell)
+    write_atomically(log, b"")
+    spec = Spec(guards="", orchestrator=cell.spec.orchestrator, env=env, deadline=deadline, runs=[])
     try:
-        with Processes() as processes, runner.session(cell, env, options, processes) as session:
-            log = session.folder / "capture.log"
+        with Processes() as processes, session.start(cell, cell.spec.mode, spec, options, processes) as ready:
+            log = ready.folder / "capture.log"
             options.say(f"{cell.name}: running {source}")
-            executed = execution.execute(session.server, cell, Work(source, deadline, execute=execute), log)
+            executed = ready.perform(Work(source, spec, {}, execute), log)
         if not executed.runs:
             raise InputError(f"{source}: it defines no DAG or job")
         if not executed.snapshot.entities:

@@ -1,48 +1,39 @@
-"""The main job: run each case and hold it to its golden."""
+"""The main job: run each case, and hold it to its golden, its expected edges and the invariants."""
 
+import dataclasses
 import shlex
 import time
-from dataclasses import dataclass
 
-from urnproof.compare.diff import Diff, diff
-from urnproof.compare.findings import Finding, Place, count
+import msgspec
+
 from urnproof.compare.graph import Level
-from urnproof.errors import InputError
+from urnproof.errors import InputError, RunError
 from urnproof.report import results
-from urnproof.report.results import Known, Result, Results, Verdict
-from urnproof.run import replacement, runner
-from urnproof.run.execution import Execution
+from urnproof.report.results import Results, Verdict
+from urnproof.run import replacement, runner, verdict
+from urnproof.run.options import Options
 from urnproof.run.processes import Processes
-from urnproof.run.runner import Options, Session
+from urnproof.run.services import Services
+from urnproof.run.session import Session
+from urnproof.run.verdict import Judgement
 from urnproof.suite import divergences
-from urnproof.suite.cases import Case
-from urnproof.suite.matrix import OFFICIAL, Cell
-from urnproof.suite.suite import Plan, Selection, Suite
+from urnproof.suite.cases import INGESTION
+from urnproof.suite.matrix import OFFICIAL
+from urnproof.suite.suite import Pair, Plan, Selection, Suite
 
 
-def command(suite: Suite, verb: str, cell: str, case: Case, *more: str) -> str:
+def command(suite: Suite, verb: str, cell: str, pair: Pair, *more: str) -> str:
     where = ["--suite", str(suite.named)] if suite.named else []
-    return shlex.join(["urnproof", verb, *where, "--cell", cell, "--case", case.name, *more])
+    return shlex.join(["urnproof", verb, *where, "--cell", cell, "--case", pair.case.name, *more])
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Check:
     """level: overrides each emitter's own. emitter: a wheel, folder or requirement to run instead."""
 
     suite: Suite
     level: Level | None = None
     emitter: str | None = None
-
-    def run(self, plan: Plan, options: Options) -> Results:
-        started = time.monotonic()
-        # A run that is cut short must not leave an earlier run's verdicts to be read as its own.
-        if options.out.is_dir():
-            (options.out / results.FILE).unlink(missing_ok=True)
-        problems = self.suite.leftovers()
-        found = runner.run(plan, lambda session, case: self.judge(session, case)[0], options, self.rerun)
-        outcome = Results(results=found, problems=problems, seconds=round(time.monotonic() - started, 3))
-        outcome.write(options.out)
-        return outcome
 
     def plan(self, selection: Selection) -> Plan:
         """With the user's emitter, the cells of a stack become one."""
@@ -51,67 +42,73 @@ class Check:
             return plan
         with Processes() as processes:
             wanted = replacement.requirement(self.emitter, processes)
-        by_stack: dict[str, tuple[Cell, list[Case]]] = {}
-        for cell, cases in plan:
-            by_stack.setdefault(
-                cell.stack_name, (replacement.replace(self.suite.matrix, cell, wanted), cases)
-            )
-        return list(by_stack.values())
-
-    def rerun(self, cell: Cell, case: Case) -> str:
-        more = ["--emitter", self.emitter] if self.emitter else []
-        more += ["--level", self.level.value] if self.level else []
-        return command(self.suite, "run", cell.lock.stem, case, *more)
-
-    def judge(self, session: Session, case: Case) -> tuple[Result, Diff | None]:
-        cell = session.cell
-        executed = session.execute(case)
-        level = self.level or (Level.ASPECTS if cell.emitter == OFFICIAL else Level.GRAPH)
-        facts = {
-            "cell": cell.name,
-            "case": case.name,
-            "seconds": 0,
-            "emitter": session.emitter,
-            "level": level.value,
-            "snapshot": str(session.snapshot_path(case)),
+        cells = {}
+        for pair in reversed(plan):
+            cells[pair.cell.stack] = replacement.replace(self.suite.matrix, pair.cell, wanted)
+        replaced = {
+            (pair.cell.stack, pair.case.name): dataclasses.replace(pair, cell=cells[pair.cell.stack])
+            for pair in plan
+            if pair.case.setting_names.isdisjoint(cells[pair.cell.stack].api.lacks)
         }
+        if not replaced:
+            raise InputError(f"--emitter: {self.emitter} lacks a setting of every selected case")
+        return list(replaced.values())
 
-        def result(verdict: Verdict, **more: object) -> Result:
-            return Result(verdict=verdict, **facts, **more)  # type: ignore[arg-type]
+    def run(self, plan: Plan, options: Options) -> Results:
+        started = time.monotonic()
+        # A run that is cut short must not leave an earlier run's verdicts to be read as its own.
+        if options.out.is_dir():
+            (options.out / results.FILE).unlink(missing_ok=True)
+        problems = self.suite.leftovers()
+        found = runner.run(self.suite, plan, lambda *each: self.judge(*each).result, options, self.rerun)
+        outcome = Results(results=found, problems=problems, seconds=round(time.monotonic() - started, 3))
+        outcome.write(options.out)
+        return outcome
 
-        if case.spec.silent:
-            noise = _noise(executed)
-            return result(Verdict.DIFFERS if noise else Verdict.MATCH, findings=noise), None
-        golden = self.suite.goldens.find(case.name, cell.stack_name)
-        record = command(self.suite, "record", f"{cell.stack_name}-{OFFICIAL}", case)
-        if golden is None:
-            return result(
-                Verdict.ERROR, reason=f"there is no golden for {cell.stack_name}", next=[record]
-            ), None
-        facts["golden"] = str(golden.path)
-        listed = divergences.select(self.suite.divergences(cell.emitter), cell.stack_name, case.name)
-        try:
-            compared = diff(golden.snapshot(), executed.snapshot, level, listed)
-        except InputError as error:
-            return result(Verdict.ERROR, reason=str(error), next=[record]), None
-        edited = "the golden has been edited since it was recorded" if golden.edited else None
-        if compared.findings:
-            propose = command(self.suite, "record", cell.lock.stem, case, "--divergences")
-            propose += f" --emitter {shlex.quote(self.emitter)}" if self.emitter else ""
-            only_losses = all(finding.kind == "loss" for finding in compared.findings)
-            moved = edited or (cell.emitter == OFFICIAL and not self.emitter and not only_losses)
-            hint = f"{record if moved else propose}   # if the difference is right"
-            return result(Verdict.DIFFERS, reason=edited, findings=compared.findings, next=[hint]), compared
-        if edited:
-            return result(Verdict.ERROR, reason=edited, next=[record]), compared
-        known = list(dict.fromkeys(Known(each.cause, each.reason) for each in listed))
-        return result(Verdict.KNOWN if known else Verdict.MATCH, known=known), compared
+    def _own_emitter(self) -> list[str]:
+        return ["--emitter", self.emitter] if self.emitter else []
 
+    def rerun(self, pair: Pair) -> str:
+        more = self._own_emitter() + (["--level", self.level.value] if self.level else [])
+        return command(
+            self.suite, "run", pair.cell.lock.stem, pair, *more, *["--mode", "real"] * (pair.mode == "real")
+        )
 
-def _noise(executed: Execution) -> list[Finding]:
-    writes = [Place(each.target, "", "", None, each.body) for each in executed.requests if each.write]
-    return (
-        [Finding("entity", f"{count(len(writes), 'write')} where the case expects none", writes)]
-        if writes
-        else []
-    )
+    def judge(self, session: Session, services: Services, pair: Pair) -> Judgement:
+        cell, case = pair.cell, pair.case
+        executed = session.execute(case, services)
+        if not session.emitter:
+            return verdict.of_control(pair, executed)
+        catalog = None
+        if case.spec.truth and case.spec.truth.source == INGESTION:
+            catalog = services.catalog(case.spec.services)
+            verdict.check_against_ingestion(case.spec, catalog)
+        record = command(self.suite, "record", f"{cell.golden_stack}-{OFFICIAL}", pair)
+        golden = None
+        if self.suite.has_golden(case, cell.golden_stack):
+            if not (golden := self.suite.goldens.find(case.name, cell.golden_stack)):
+                raise RunError(f"there is no golden for {cell.golden_stack}. Run: {record}")
+        elif not (case.spec.silent or case.spec.outage or case.spec.truth):
+            raise RunError("official does not run this case, so it needs `truth` to prove anything")
+        level = self.level or (Level.ASPECTS if cell.emitter == OFFICIAL else Level.GRAPH)
+        listed = divergences.select(self.suite.divergences(cell.emitter), cell.stack, case.name)
+        judged = verdict.of_emitter(
+            pair, executed, golden.snapshot() if golden else None, level, listed, catalog
+        )
+        facts: dict[str, object] = {
+            "emitter": session.emitter,
+            "snapshot": str(session.snapshot_path(case)),
+            "golden": golden and str(golden.path),
+        }
+        if golden and golden.edited:
+            facts |= {"reason": "the golden has been edited since it was recorded", "next": [record]}
+            facts |= {"verdict": Verdict.ERROR} if judged.result.passed else {}
+        elif not judged.result.passed:
+            moved = (
+                cell.emitter == OFFICIAL and not self.emitter and judged.compared and judged.compared.findings
+            )
+            propose = command(
+                self.suite, "record", cell.lock.stem, pair, "--divergences", *self._own_emitter()
+            )
+            facts["next"] = [f"{record if moved else propose}   # if the difference is right"]
+        return dataclasses.replace(judged, result=msgspec.structs.replace(judged.result, **facts))

@@ -17,21 +17,23 @@ from urnproof.files import read_text
 from urnproof.run import cache
 from urnproof.run.installer import Installer
 from urnproof.suite import locks
-from urnproof.suite.matrix import Cell
+from urnproof.suite.matrix import Cell, Locked
 
 DRIVERS = Path(__file__).parent.parent / "drivers"
 # Raise it when a driver's `prepare` changes, so that cached templates are made again.
-_TEMPLATE_VERSION = "1"
+_TEMPLATE_VERSION = "2"
 # Migrating Airflow's database takes about 10 s on an idle machine.
 _PREPARE_DEADLINE = 600
+
+Say = Callable[[str], None]
 
 
 @dataclass(frozen=True)
 class Environment:
-    """`template` holds the orchestrator's empty database, which each case copies."""
+    """`key` is the digest of what is installed."""
 
     python: Path
-    template: Path
+    key: str
     versions: dict[str, str]
 
 
@@ -45,11 +47,13 @@ def variables(python: Path, home: Path) -> dict[str, str]:
         "LOGNAME": "urnproof",
         "LANG": "C.UTF-8",
         "TZ": "UTC",
+        # Its sitecustomize closes the network to every Python process that inherits this.
         "PYTHONPATH": str(DRIVERS),
         "PYTHONHASHSEED": "0",
         "PYTHONDONTWRITEBYTECODE": "1",
         "PYTHONUNBUFFERED": "1",
         "PYTHONUTF8": "1",
+        "URNPROOF_JOURNAL": str(home / "journal"),
         "AWS_EC2_METADATA_DISABLED": "true",
         "DAGSTER_DISABLE_TELEMETRY": "true",
         "DATAHUB_TELEMETRY_ENABLED": "false",
@@ -60,52 +64,67 @@ def variables(python: Path, home: Path) -> dict[str, str]:
     }
 
 
-def prepare(
-    cell: Cell, installer: Installer, say: Callable[[str], None], python: Path | None = None
-) -> Environment:
+def prepare(wanted: Locked, installer: Installer, say: Say, python: Path | None = None) -> Environment:
     """Build the environment, or take it from the cache. With `python`, check that one and use it."""
-    lock = read_text(cell.lock)
-    if cell.replaced:
-        lock = installer.resolve(cell.requirements, cell.stack.python, prefer=lock)
-    key = cache.digest(lock, cell.stack.python, sys.platform, platform.machine())
+    lock = read_text(wanted.lock)
+    if isinstance(wanted, Cell) and wanted.replaced:
+        lock = installer.resolve(wanted.requirements, wanted.spec, prefer=lock)
+    key = cache.digest(lock, wanted.spec.python, sys.platform, platform.machine())
 
     def install(folder: Path, held: int) -> None:
-        say(f"{cell.name}: installing")
-        installer.install(lock, cell.stack.python, folder, held)
+        say(f"{wanted.name}: installing")
+        installer.install(lock, wanted.spec.python, folder, held)
 
     def has_python(folder: Path) -> bool:
         return (folder / "bin" / "python").exists()
 
-    interpreter = (
+    python = (
         python or cache.folder(f"envs/{key}", install, installer.processes, has_python) / "bin" / "python"
     )
-    versions = _check(cell, interpreter, lock)
+    return Environment(python, key, _check(python, wanted.spec.python, lock))
 
-    def make_template(folder: Path, held: int) -> None:
+
+def template(cell: Cell, environment: Environment, installer: Installer, say: Say) -> Path:
+    """A folder with the orchestrator's empty database, which each case copies."""
+
+    def make(folder: Path, held: int) -> None:
         say(f"{cell.name}: creating the orchestrator's database")
-        command = [str(interpreter), "-m", "urnproof_driver", "prepare", cell.stack.orchestrator, str(folder)]
+        command = [
+            str(environment.python),
+            "-m",
+            "urnproof_driver",
+            "prepare",
+            cell.spec.orchestrator,
+            str(folder),
+        ]
         with tempfile.TemporaryDirectory(prefix="urnproof-") as home:
-            env = variables(interpreter, Path(home))
-            what = "create the orchestrator's database"
+            env, what = variables(environment.python, Path(home)), "create the orchestrator's database"
             installer.processes.call(
                 what, command, env, installer.log, _PREPARE_DEADLINE, cwd=home, pass_fds=[held]
             )
 
-    template = cache.folder(f"templates/{key}-{_TEMPLATE_VERSION}", make_template, installer.processes)
-    return Environment(interpreter, template, versions)
+    # The schema depends on the orchestrator and its providers alone, so the cells of a stack share it.
+    parts = sorted(
+        f"{name}=={version}" for name, version in environment.versions.items() if _owns_tables(name)
+    )
+    return cache.folder(f"templates/{cache.digest(_TEMPLATE_VERSION, *parts)}", make, installer.processes)
 
 
-def _check(cell: Cell, python: Path, lock: str) -> dict[str, str]:
+def _owns_tables(name: str) -> bool:
+    return name.startswith("apache-airflow") or name == "dagster"
+
+
+def _check(python: Path, minor: str, lock: str) -> dict[str, str]:
     """The installed versions. A result for other versions than the lock's would be about another cell."""
     prefix = python.parent.parent
-    site = prefix / "lib" / f"python{cell.stack.python}" / "site-packages"
-    if not site.is_dir():
-        raise RunError(f"{python} is not the interpreter of a virtualenv of Python {cell.stack.python}")
+    site = prefix / "lib" / f"python{minor}" / "site-packages"
+    if not (site.is_dir() and (prefix / "pyvenv.cfg").exists()):
+        raise RunError(f"{python} is not the interpreter of a virtualenv of Python {minor}")
     names = (path.name.removesuffix(".dist-info").partition("-") for path in site.glob("*.dist-info"))
     versions = {str(canonicalize_name(name)): version for name, _, version in names}
     # Some pins depend on the patch release of Python.
     release = re.search(r"^version(?:_info)? = ([\d.]*\d)", read_text(prefix / "pyvenv.cfg"), re.MULTILINE)
-    for name, pinned in locks.pins(lock, release[1] if release else cell.stack.python).items():
+    for name, pinned in locks.pins(lock, release[1] if release else minor).items():
         if name not in versions or ("://" not in pinned and Version(versions[name]) != Version(pinned)):
             found = versions.get(name, "none")
             raise RunError(

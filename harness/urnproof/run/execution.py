@@ -1,125 +1,155 @@
-"""One execution: DAGs or jobs in a fork, against a mock GMS of their own."""
+"""One execution: DAGs or jobs in a fork, against a mock GMS that holds nothing else."""
 
-import secrets
+import re
+import string
 import tempfile
 import uuid
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from urnproof.errors import RunError
-from urnproof.gms.server import MockGms, Request
+from urnproof.gms.server import REMOVED, MockGms, Request
 from urnproof.metadata.snapshot import Snapshot
-from urnproof.run import services
+from urnproof.run import phases
 from urnproof.run.forkserver import ForkServer
-from urnproof.suite.cases import Case, Run
-from urnproof.suite.matrix import Cell, Setting
+from urnproof.suite.cases import Spec
+from urnproof.suite.matrix import Cell
+
+# A case plants this in passwords, extras and variables. It is taken out of all that is kept.
+PLANTED = re.compile(r"planted-secret(?:-\w+)?")
 
 
 class Ended(msgspec.Struct, frozen=True):
+    """`tries` has only the tasks that were tried more than once."""
+
     pipeline: str
     ends: str
     tasks: dict[str, str]
+    tries: dict[str, int] = {}
+
+
+class Note(msgspec.Struct, frozen=True):
+    """A line of the driver's journal."""
+
+    refused: str | None = None
+    count: str | None = None
+    held: str | None = None
+    seconds: float = 0
+    threads: int = 0
 
 
 class _Outcome(msgspec.Struct):
-    refused: list[str]
+    journal: list[Note]
+    paths: dict[str, str] = {}
     runs: list[Ended] = []
     error: str | None = None
 
 
 @dataclass(frozen=True)
 class Work:
-    """What to run. With no `runs`, every pipeline in `source` runs once."""
+    """What to run. With no runs in the spec, every pipeline in `source` runs once."""
 
     source: Path
-    deadline: float
-    runs: list[Run] | None = None
+    spec: Spec
+    ports: Mapping[str, int]
     execute: bool = True
-    settings: dict[str, Setting] = field(default_factory=dict)
-    connections: dict[str, dict[str, Any]] = field(default_factory=dict)
-    services: tuple[str, ...] = ()
-    seed: Path | None = None
-
-    @classmethod
-    def of(cls, case: Case) -> "Work":
-        spec = case.spec
-        seed = case.folder / spec.seed if spec.seed else None
-        return cls(
-            case.folder,
-            spec.deadline,
-            spec.runs,
-            True,
-            spec.settings,
-            spec.connections,
-            tuple(spec.services),
-            seed,
-        )
 
 
 @dataclass(frozen=True)
 class Execution:
-    """`refused` are the addresses that the cell tried to dial and was not let."""
+    """`states` are what the GMS held before the first run and after each."""
 
     snapshot: Snapshot
+    states: list[Snapshot]
     runs: list[Ended]
     requests: list[Request]
-    refused: list[str]
+    journal: list[Note]
 
     @property
-    def wrote(self) -> bool:
-        return any(request.write for request in self.requests)
+    def refused(self) -> list[str]:
+        """The addresses that the cell tried to dial and was not let."""
+        return list(dict.fromkeys(note.refused for note in self.journal if note.refused))
 
 
-def execute(server: ForkServer, cell: Cell, work: Work, log: Path) -> Execution:
+def emitter_setup(cell: Cell, spec: Spec, gms: MockGms) -> dict[str, Any]:
+    """All that an emitter reads when it loads."""
+    return {
+        "url": gms.url,
+        "token": gms.token,
+        "where": spec.gms,
+        "patient": not spec.outage,
+        "settings": ({} if spec.outage else cell.api.raised_limits) | spec.settings,
+    }
+
+
+def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path) -> Execution:
+    spec, states = work.spec, []
     log.parent.mkdir(parents=True, exist_ok=True)
     log.write_bytes(b"")
-    source = work.source.resolve()
-    with ExitStack() as stack:
-        scratch = stack.enter_context(
-            tempfile.TemporaryDirectory(prefix="urnproof-", ignore_cleanup_errors=True)
-        )
+    gms.reset()
+    if spec.seed:
+        gms.seed(work.source / spec.seed)
+
+    def reached(phase: str) -> None:
+        if phase == "end":
+            gms.heal()
+            return
+        states.append(gms.snapshot())
+        for fault in spec.outage.faults if spec.outage and phase == "begin" else ():
+            gms.inject(fault)
+
+    with (
+        tempfile.TemporaryDirectory(prefix="urnproof-", ignore_cleanup_errors=True) as scratch,
+        phases.listen(reached) as phase_port,
+    ):
         folder = Path(scratch).resolve()
-        gms = stack.enter_context(MockGms(token=secrets.token_hex(16)))
-        if work.seed:
-            gms.seed(work.seed)
-        started = [stack.enter_context(services.start(name)) for name in work.services]
+        ports = {f"{name}_port": port for name, port in work.ports.items()}
+        connections = string.Template(msgspec.json.encode(spec.connections).decode()).safe_substitute(ports)
         job = {
             "id": uuid.uuid4().hex,
             "work": str(folder),
             "outcome": str(folder / "outcome.json"),
             "log": str(log.absolute()),
-            "deadline": work.deadline,
-            "source": str(source),
-            "runs": None if work.runs is None else [msgspec.structs.asdict(run) for run in work.runs],
+            "deadline": spec.deadline,
+            "source": str(work.source.resolve()),
+            "runs": [msgspec.structs.asdict(run) for run in spec.each_run] or None,
             "execute": work.execute,
-            "gms": gms.url,
-            "token": gms.token,
-            "ports": [gms.port, *(service.port for service in started)],
-            "env": {name: value for service in started for name, value in service.env.items()},
-            "settings": cell.api.settings | work.settings,
-            "connections": work.connections,
+            "emitter": emitter_setup(cell, spec, gms),
+            "phase_port": phase_port,
+            "ports": [gms.port, phase_port, *ports.values()],
+            "env": spec.env,
+            "connections": msgspec.json.decode(connections),
+            "variables": spec.variables,
+            "location": spec.location,
+            "cold_sensor": spec.cold_sensor,
         }
-        server.run(job)
+        try:
+            server.run(job)
+        finally:
+            log.write_text(PLANTED.sub(REMOVED, log.read_text(errors="replace")))
         if not (folder / "outcome.json").exists():
             raise RunError("its process exited before the run had ended")
         outcome = msgspec.json.decode((folder / "outcome.json").read_bytes(), type=_Outcome)
     if gms.unknown_routes:
         raise RunError(f"the emitter called what the mock GMS does not implement: {gms.unknown_routes[0]}")
     if outcome.error:
-        raise RunError(outcome.error)
-    paths = {
-        str(folder): "/urnproof/work",
-        str(source if source.is_dir() else source.parent): "/urnproof/source",
-    }
-    return Execution(_relocated(gms.snapshot(), paths), outcome.runs, gms.requests, outcome.refused)
+        raise RunError(PLANTED.sub(REMOVED, outcome.error))
+    *states, snapshot = (_kept(each, outcome.paths, gms.token or "") for each in [*states, gms.snapshot()])
+    requests = [
+        msgspec.structs.replace(
+            each, target=PLANTED.sub(REMOVED, each.target), body=PLANTED.sub(REMOVED, each.body)
+        )
+        for each in gms.requests
+    ]
+    return Execution(snapshot, states, outcome.runs, requests, outcome.journal)
 
 
-def _relocated(snapshot: Snapshot, paths: dict[str, str]) -> Snapshot:
-    """Give our own two folders fixed names in custom properties, such as `fileloc`. URNs are left alone."""
+def _kept(snapshot: Snapshot, paths: dict[str, str], token: str) -> Snapshot:
+    """Remove secrets, and give our own folders fixed names in custom properties, such as `fileloc`."""
 
     def fixed(text: str) -> str:
         for actual, name in paths.items():
@@ -137,22 +167,5 @@ def _relocated(snapshot: Snapshot, paths: dict[str, str]) -> Snapshot:
     entities = {
         urn: {name: aspect(held) for name, held in each.items()} for urn, each in snapshot.entities.items()
     }
-    return Snapshot(entities, snapshot.losses)
-
-
-def check(case: Case, execution: Execution) -> None:
-    """Raise unless the execution is one that a comparison could prove something about."""
-    if execution.refused:
-        raise RunError(f"it tried to reach {execution.refused[0]}, which is no server of this case")
-    for expected, ended in zip(case.spec.runs, execution.runs, strict=True):
-        for name in sorted(expected.tasks.keys() | ended.tasks.keys()):
-            wanted, state = expected.tasks.get(name), ended.tasks.get(name)
-            if wanted != state:
-                raise RunError(
-                    f"the task {ended.pipeline}.{name} {f'ended as {state}' if state else 'does not exist'}, "
-                    f"and case.yaml {f'expects {wanted}' if wanted else 'does not list it'}"
-                )
-        if expected.ends != ended.ends:
-            raise RunError(f"{ended.pipeline} ended as {ended.ends}, and case.yaml expects {expected.ends}")
-    if not (case.spec.silent or execution.wrote):
-        raise RunError("the emitter loaded but wrote nothing, and the case expects writes")
+    text = msgspec.json.encode(Snapshot(entities, snapshot.losses)).decode()
+    return msgspec.json.decode(PLANTED.sub(REMOVED, text).replace(token, REMOVED), type=Snapshot)

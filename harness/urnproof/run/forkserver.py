@@ -30,23 +30,26 @@ class ForkServer:
     """One warm process for a cell and a set of variables. `run` may be called from several threads."""
 
     def __init__(
-        self, cell: Cell, environment: Environment, env: Mapping[str, str], owner: Processes, log: Path
+        self,
+        cell: Cell,
+        environment: Environment,
+        setup: Message,
+        env: Mapping[str, str],
+        owner: Processes,
+        log: Path,
     ) -> None:
         self._owner, self._log = owner, log
         self._home = tempfile.TemporaryDirectory(prefix="urnproof-", ignore_cleanup_errors=True)
         self._inboxes: dict[str | None, queue.SimpleQueue[Message]] = {None: queue.SimpleQueue()}
         self._lock = threading.Lock()
         self._ended = False
-        setup = {
-            "home": self._home.name,
-            "template": str(environment.template),
-            "distribution": cell.distribution,
-            "api": cell.api,
-        }
-        command = [str(environment.python), "-m", "urnproof_driver", "serve", cell.stack.orchestrator]
+        command = [str(environment.python), "-m", "urnproof_driver", "serve", cell.spec.orchestrator]
         with log.open("ab") as output:
             self._process = owner.start(
-                [*command, msgspec.json.encode(setup).decode()],
+                [
+                    *command,
+                    msgspec.json.encode(setup | {"home": str(Path(self._home.name).resolve())}).decode(),
+                ],
                 environments.variables(environment.python, Path(self._home.name)) | dict(env),
                 cwd=self._home.name,
                 stdin=subprocess.PIPE,

@@ -10,6 +10,7 @@ from typing import IO, Any
 import uv
 
 from urnproof.run.processes import Processes
+from urnproof.suite.matrix import Packages
 
 # A cell takes seconds from uv's cache. This allows for a few hundred megabytes over a slow line.
 _DEADLINE = 1800
@@ -31,7 +32,7 @@ class Installer:
     def resolve(
         self,
         requirements: Sequence[str],
-        python: str,
+        spec: Packages,
         *,
         prefer: str = "",
         keep: str = "",
@@ -43,16 +44,20 @@ class Installer:
             wanted.write_text("\n".join(requirements))
             kept.write_text(keep)
             lock.write_text(prefer)
-            self.uv(
-                "resolve the packages",
-                *("pip", "compile", wanted, "--constraints", kept, "--output-file", lock),
-                *("--python-version", python, "--no-header", "--no-annotate", *options),
-            )
+            (left_out := Path(scratch, "without.txt")).write_text("\n".join(spec.without))
+            files = (f"--constraints={kept}", f"--excludes={left_out}", f"--output-file={lock}")
+            form = (f"--python-version={spec.python}", "--no-header", "--no-annotate")
+            self.uv("resolve the packages", "pip", "compile", wanted, *files, *form, *options)
             return lock.read_text()
 
     def install(self, lock: str, python: str, folder: Path, held: int) -> None:
         self.uv(f"get Python {python}", "venv", "--no-project", "--python", python, folder, pass_fds=[held])
         (folder / "lock.txt").write_text(lock)
         # With bytecode, Airflow imports in half the time.
-        arguments = ("--python", folder / "bin" / "python", "--compile-bytecode", folder / "lock.txt")
+        arguments: tuple[str | Path, ...] = (
+            "--python",
+            folder / "bin" / "python",
+            "--compile-bytecode",
+            folder / "lock.txt",
+        )
         self.uv("install the cell", "pip", "sync", *arguments, pass_fds=[held])

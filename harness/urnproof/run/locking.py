@@ -7,33 +7,34 @@ from urnproof.errors import RunError
 from urnproof.files import read_text
 from urnproof.run.installer import Installer
 from urnproof.run.processes import Processes
-from urnproof.suite.matrix import OFFICIAL, Cell, Matrix
+from urnproof.suite.matrix import OFFICIAL, Cell, Locked, Matrix
 
 
-def resolve(matrix: Matrix, cells: Sequence[Cell], *, upgrade: bool) -> Iterator[tuple[Cell, str]]:
-    """The lock that each cell should have. Without `upgrade`, pins that still fit stay as they are."""
-    official: dict[str, str] = {}
+def resolve(matrix: Matrix, wanted: Sequence[Locked], *, upgrade: bool) -> Iterator[tuple[Locked, str]]:
+    """The lock that each should have. Without `upgrade`, pins that still fit stay as they are."""
+    done: dict[str, str] = {}
     with Processes() as processes, tempfile.NamedTemporaryFile() as log:
         installer = Installer(processes, log)
-        for cell in sorted(cells, key=lambda cell: cell.emitter != OFFICIAL):
-            python, prefer, keep = cell.stack.python, "" if upgrade else current(cell), ""
+        for each in sorted(
+            wanted, key=lambda each: not (isinstance(each, Cell) and each.emitter == OFFICIAL)
+        ):
+            prefer, keep = "" if upgrade else current(each), ""
+            official = matrix.official(each.stack) if isinstance(each, Cell) else None
             try:
-                if cell.emitter != OFFICIAL:
+                if official and official != each:
                     # Then only the emitter differs between the cells of a stack.
-                    keep = official.get(cell.stack_name) or read_text(matrix.official(cell.stack_name).lock)
-                elif cell.stack.as_of and not prefer:
+                    keep = done.get(official.name) or read_text(official.lock)
+                elif isinstance(each, Cell) and each.spec.as_of and not prefer:
                     # The orchestrator's neighbours are those of its day; the plugin may be newer.
-                    dated = ["--universal", "--exclude-newer", cell.stack.as_of.isoformat()]
-                    prefer = installer.resolve(cell.stack.packages, python, options=dated)
-                lock = installer.resolve(
-                    cell.requirements, python, prefer=prefer, keep=keep, options=["--universal"]
+                    dated = ["--universal", "--exclude-newer", each.spec.as_of.isoformat()]
+                    prefer = installer.resolve(each.spec.packages, each.spec, options=dated)
+                done[each.name] = installer.resolve(
+                    each.requirements, each.spec, prefer=prefer, keep=keep, options=["--universal"]
                 )
             except RunError as error:
-                raise RunError(f"{cell.name}: {error}") from None
-            if cell.emitter == OFFICIAL:
-                official[cell.stack_name] = lock
-            yield cell, lock
+                raise RunError(f"{each.name}: {error}") from None
+            yield each, done[each.name]
 
 
-def current(cell: Cell) -> str:
-    return read_text(cell.lock) if cell.lock.exists() else ""
+def current(locked: Locked) -> str:
+    return read_text(locked.lock) if locked.lock.exists() else ""

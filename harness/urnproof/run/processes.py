@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import select
 import signal
 import subprocess
 import threading
@@ -74,12 +75,38 @@ class Processes:
         if code:
             raise RunError(f"cannot {what}: {tail(Path(log.name), start) or f'exit code {code}'}")
 
+    def first_line(
+        self,
+        what: str,
+        command: Sequence[str | Path],
+        env: Mapping[str, str],
+        log: IO[bytes],
+        deadline: float,
+        **options: Any,
+    ) -> str:
+        """Start a server that prints one line when it is ready, and stops when its input closes."""
+        process = self.start(
+            command, env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, **options
+        )
+        assert process.stdout
+        with process.stdout as output:
+            line = output.readline() if select.select([output], [], [], deadline)[0] else b""
+        if self.cancelled.is_set():
+            raise Cancelled
+        if not line:
+            stop(process)
+            raise RunError(f"cannot {what}: {tail(Path(log.name)) or f'no answer within {deadline:g} s'}")
+        return line.decode()
+
     def cancel(self) -> None:
         with self._lock:
             self.cancelled.set()
             started, self._started = self._started, []
         for process in started:
             stop(process)
+            if process.stdin:
+                with contextlib.suppress(OSError):
+                    process.stdin.close()
         # A task can leave its group and outlive its parent, as BashOperator's does, but it keeps the mark.
         for stray in psutil.process_iter() if started else ():
             with contextlib.suppress(psutil.Error):

@@ -6,19 +6,21 @@ from pathlib import Path
 
 import msgspec
 
-from urnproof.compare.diff import Diff, diff
-from urnproof.compare.divergence import Excuses, as_link, as_violation
-from urnproof.errors import InputError
+from urnproof.compare.diff import diff
+from urnproof.compare.divergence import Excuses, as_link
+from urnproof.errors import InputError, RunError
 from urnproof.files import write_atomically
 from urnproof.report.results import Result, Verdict
-from urnproof.run import runner
+from urnproof.run import evidence, runner
 from urnproof.run.check import Check, command
-from urnproof.run.runner import Options, Session
+from urnproof.run.options import Options
+from urnproof.run.services import Services
+from urnproof.run.session import Session
+from urnproof.run.verdict import Judgement
 from urnproof.suite import divergences
-from urnproof.suite.cases import Case
 from urnproof.suite.goldens import Goldens
 from urnproof.suite.matrix import OFFICIAL, distribution
-from urnproof.suite.suite import Plan, Suite
+from urnproof.suite.suite import Pair, Plan, Suite
 
 
 def proposals(out: Path) -> Goldens:
@@ -29,34 +31,41 @@ def goldens(suite: Suite, plan: Plan, options: Options) -> tuple[list[Result], i
     """Run official cells twice. Gives the results (`match` is two equal runs) and the number proposed."""
     suite.check_writable()
     plan = [
-        (cell, [case for case in cases if case.has_golden])
-        for cell, cases in plan
-        if cell.emitter == OFFICIAL
+        each
+        for each in plan
+        if each.cell.emitter == OFFICIAL and suite.has_golden(each.case, each.cell.stack)
     ]
-    plan = [(cell, cases) for cell, cases in plan if cases]
     if not plan:
         raise InputError(f"only `{OFFICIAL}` cells record, and no case of one is selected")
     proposed, lock, fresh = proposals(options.out), threading.Lock(), []
-    for cell, cases in plan:
-        for case in cases:
-            proposed.remove(case.name, cell.stack_name)
+    for pair in plan:
+        proposed.remove(pair.case.name, pair.cell.stack)
 
-    def record(session: Session, case: Case) -> Result:
-        cell = session.cell
-        first, second = session.execute(case).snapshot, session.execute(case).snapshot
-        if unstable := diff(first, second).findings:
+    def record(session: Session, services: Services, pair: Pair) -> Result:
+        cell, case = pair.cell, pair.case
+        first = session.execute(case, services)
+        for violation in evidence.unlike_control(case.spec, first):
+            listed = divergences.select(suite.divergences(OFFICIAL), cell.stack, case.name)
+            if not any(violation.text in each.excuses.violations for each in listed):
+                raise RunError(f"{violation.text} as case.yaml says")
+        if not first.snapshot.entities:
+            raise RunError("nothing was stored, and an empty golden would prove nothing")
+        if unstable := diff(first.snapshot, session.execute(case, services).snapshot).findings:
             reason = "two runs differ, so nothing is proposed; fix what varies at its source"
             return Result(cell.name, case.name, Verdict.DIFFERS, 0, reason=reason, findings=unstable)
-        names = map(distribution, cell.requirements)
-        recorded_by = {name: session.environment.versions[name] for name in names}
-        current = suite.goldens.find(case.name, cell.stack_name)
-        if not current or current.recorded_by != recorded_by or not current.holds(first):
+        recorded_by = {
+            name: session.environment.versions[name] for name in map(distribution, cell.requirements)
+        }
+        current = suite.goldens.find(case.name, cell.stack)
+        if not current or current.recorded_by != recorded_by or not current.holds(first.snapshot):
             with lock:
-                proposed.put(case.name, cell.stack_name, first.to_json(), recorded_by)
+                proposed.put(case.name, cell.stack, first.snapshot.to_json(), recorded_by)
                 fresh.append(case)
         return Result(cell.name, case.name, Verdict.MATCH, 0)
 
-    results = runner.run(plan, record, options, lambda cell, case: command(suite, "record", cell.name, case))
+    results = runner.run(
+        suite, plan, record, options, lambda pair: command(suite, "record", pair.cell.name, pair)
+    )
     return results, len(fresh)
 
 
@@ -65,35 +74,34 @@ def divergence_drafts(check: Check, plan: Plan, options: Options) -> tuple[list[
     check.suite.check_writable()
     found: dict[str, dict[tuple[str, bytes], set[str]]] = defaultdict(lambda: defaultdict(set))
 
-    def observe(session: Session, case: Case) -> Result:
-        result, compared = check.judge(session, case)
-        if compared and (excuses := _excuses(compared)) != Excuses():
-            found[session.cell.emitter][case.name, msgspec.json.encode(excuses)].add(session.cell.stack_name)
-        return result
+    def observe(session: Session, services: Services, pair: Pair) -> Result:
+        judged = check.judge(session, services, pair)
+        if (excuses := _excuses(judged)) != Excuses():
+            found[pair.cell.emitter][pair.case.name, msgspec.json.encode(excuses)].add(pair.cell.stack)
+        return judged.result
 
-    results = runner.run(plan, observe, options, check.rerun)
+    results = runner.run(check.suite, plan, observe, options, check.rerun)
     paths = []
     for emitter, drafts in sorted(found.items()):
-        entries = [
-            divergences.Entry(
-                cause="",
-                reason="",
-                where=[msgspec.convert(msgspec.json.decode(excuses) | scope, divergences.Scope)],
-            )
+        scopes = [
+            msgspec.json.decode(excuses) | {"stacks": sorted(stacks), "cases": [case]}
             for (case, excuses), stacks in sorted(drafts.items())
-            for scope in [{"stacks": sorted(stacks), "cases": [case]}]
         ]
+        entries = [divergences.Entry("", "", [msgspec.convert(scope, divergences.Scope)]) for scope in scopes]
         paths.append(proposals(options.out).root / "divergences" / f"{emitter}.yaml")
         write_atomically(paths[-1], divergences.dump(entries))
     return results, paths
 
 
-def _excuses(compared: Diff) -> Excuses:
-    delta = compared.delta
+def _excuses(judged: Judgement) -> Excuses:
+    violations = list(dict.fromkeys(each.text for each in judged.unlisted))
+    if judged.compared is None:
+        return Excuses(violations=violations)
+    delta = judged.compared.delta
     missing_edges = [edge for edge in delta.missing_edges if delta.missing.isdisjoint(edge)]
     return Excuses(
         rewritten=dict(sorted(delta.renames.items())),
         added=[*sorted(delta.added), *map(as_link, sorted(delta.added_edges))],
         missing=[*sorted(delta.missing), *map(as_link, sorted(missing_edges))],
-        violations=list(dict.fromkeys(map(as_violation, sorted(compared.losses)))),
+        violations=violations,
     )

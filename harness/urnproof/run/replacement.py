@@ -57,6 +57,8 @@ def replace(matrix: Matrix, cell: Cell, wanted: str) -> Cell:
     """Another build of an emitter that the stack has keeps that emitter's API, level and divergences."""
     name = distribution(wanted)
     for sibling in matrix.cells.values():
-        if sibling.stack_name == cell.stack_name and sibling.distribution == name:
+        if sibling.stack == cell.stack and sibling.distribution == name:
             return dataclasses.replace(sibling, requirement=wanted, replaced=True)
-    return dataclasses.replace(cell, emitter=name, requirement=wanted, replaced=True)
+    return dataclasses.replace(
+        cell, name=f"{cell.stack}-{name}", emitter=name, requirement=wanted, replaced=True
+    )

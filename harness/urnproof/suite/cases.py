@@ -1,4 +1,4 @@
-"""A case: a folder of DAGs or jobs, and a `case.yaml` that says how to run them."""
+"""A case: a folder of DAGs or jobs, and a `case.yaml` that says how to run them and what must come of it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,14 +9,19 @@ import msgspec
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from urnproof.compare.truth import Edges
 from urnproof.errors import InputError
+from urnproof.gms.faults import Fault
 from urnproof.suite import documents
-from urnproof.suite.documents import Document, mistake
-from urnproof.suite.matrix import Orchestrator, Setting
+from urnproof.suite.documents import Document, matches, mistake
+from urnproof.suite.matrix import Cell, Orchestrator, Setting
 
 TaskState = Literal["success", "failed", "skipped", "upstream_failed", "canceled", "not_run"]
-Service = Literal["athena"]
+Service = Literal["athena", "aws", "postgres"]
 Text = Annotated[str, msgspec.Meta(min_length=1)]
+Count = Annotated[int, msgspec.Meta(ge=1, le=1000)]
+
+INGESTION = "ingestion"
 
 
 class Run(Document, frozen=True, kw_only=True):
@@ -26,21 +31,54 @@ class Run(Document, frozen=True, kw_only=True):
     config: dict[str, Any] = {}
     ends: Literal["success", "failed", "canceled"] = "success"
     tasks: dict[str, TaskState]
+    tries: dict[str, Count] = {}
+    repeat: Count = 1
+    tick: bool = True
+    steps: list[str] = []
+
+
+class Truth(Document, frozen=True):
+    """`source` is `ingestion`, for a real `datahub ingest` of the case's services, or says who says so."""
+
+    source: Text
+    edges: dict[str, Edges]
+
+
+class Outage(Document, frozen=True):
+    """The case runs with the emitter's own time limits, and has these assertions and no golden."""
+
+    faults: list[Fault] = []
+    held_at_most: float | None = None
+    threads_at_most: int | None = None
+    finished_runs: int | None = None
 
 
 class Spec(Document, frozen=True, kw_only=True):
     guards: Text
     orchestrator: Orchestrator
     requires: list[str] = []
-    settings: dict[str, Setting] = {}
+    stacks: list[str] = []
+    mode: Literal["real"] | None = None
+    settings: dict[str, Any] = {}
     env: dict[str, str] = {}
+    gms: Literal["variable", "stored", "settings"] = "variable"
+    tls: bool = False
     connections: dict[str, dict[str, Any]] = {}
+    variables: dict[str, Setting] = {}
     services: list[Service] = []
     seed: str | None = None
+    location: Literal["module", "file"] = "module"
+    cold_sensor: bool = False
     silent: bool = False
-    # The slowest case takes about 5 s on an idle machine, so only a hang comes near this.
-    deadline: Annotated[float, msgspec.Meta(gt=0, le=3000)] = 120
+    # Outside outages the slowest case takes about 15 s on an idle machine, so only a hang comes near this.
+    deadline: Annotated[float, msgspec.Meta(gt=0, le=3000)] = 180
     runs: Annotated[list[Run], msgspec.Meta(min_length=1)]
+    truth: Truth | None = None
+    outage: Outage | None = None
+
+    @property
+    def each_run(self) -> list[Run]:
+        return [run for run in self.runs for _ in range(run.repeat)]
 
 
 @dataclass(frozen=True)
@@ -49,15 +87,23 @@ class Case:
     folder: Path
     spec: Spec
 
-    def applies(self, orchestrator: str, pins: Mapping[str, str]) -> bool:
-        return orchestrator == self.spec.orchestrator and all(
-            (version := pins.get(canonicalize_name(bound.name))) and bound.specifier.contains(version, True)
-            for bound in map(Requirement, self.spec.requires)
+    def applies(self, cell: Cell, pins: Mapping[str, str]) -> bool:
+        """`pins` are those of the stack's official cell, so that all its cells agree on the bounds."""
+        return (
+            cell.spec.orchestrator == self.spec.orchestrator
+            and matches(self.name, cell.spec.cases)
+            and matches(cell.stack, self.spec.stacks)
+            and self.setting_names.isdisjoint(cell.api.lacks)
+            and all(
+                (version := pins.get(canonicalize_name(bound.name)))
+                and bound.specifier.contains(version, True)
+                for bound in map(Requirement, self.spec.requires)
+            )
         )
 
     @property
-    def has_golden(self) -> bool:
-        return not self.spec.silent
+    def setting_names(self) -> set[str]:
+        return {*self.spec.settings, *(("gms_url", "token") if self.spec.gms == "settings" else ())}
 
 
 def load_all(providers: Path) -> dict[str, Case]:
@@ -67,13 +113,26 @@ def load_all(providers: Path) -> dict[str, Case]:
         if not path.exists():
             raise InputError(f"{path}: it is missing, and every folder at this depth must be a case")
         spec = documents.load(path, Spec)
-        for index, bound in enumerate(spec.requires):
-            try:
-                Requirement(bound)
-            except InvalidRequirement:
-                raise mistake(path, f"requires[{index}]", f"'{bound}' is no requirement") from None
-        if spec.seed:
-            documents.check_name(spec.seed, [each.name for each in folder.iterdir()], "file", path, "seed")
+        _check(spec, path)
         name = f"{folder.parent.name}/{folder.name}"
         cases[name] = Case(name, folder, spec)
     return cases
+
+
+def _check(spec: Spec, path: Path) -> None:
+    for index, bound in enumerate(spec.requires):
+        try:
+            Requirement(bound)
+        except InvalidRequirement:
+            raise mistake(path, f"requires[{index}]", f"'{bound}' is no requirement") from None
+    if spec.seed:
+        documents.check_name(spec.seed, [each.name for each in path.parent.iterdir()], "file", path, "seed")
+    if spec.truth and spec.truth.source == INGESTION and not {"aws", "postgres"}.intersection(spec.services):
+        raise mistake(path, "truth.source", "ingestion needs the service `aws` or `postgres`")
+    if (
+        spec.outage
+        and (spec.outage.held_at_most, spec.outage.threads_at_most, spec.outage.finished_runs) == (None,) * 3
+    ):
+        raise mistake(path, "outage", "it has no golden, so it needs an assertion")
+    if spec.runs[0].steps:
+        raise mistake(path, "runs[0].steps", "there is no earlier run to execute again")

@@ -42,7 +42,7 @@ class Golden:
     recorded_by: dict[str, str]
 
     def snapshot(self) -> Snapshot:
-        """A garbled URN that official stored is part of the golden, but does not excuse the next one."""
+        """A garbled URN that official stored is simply part of the golden."""
         [read] = read_snapshots(self.path)
         return Snapshot(read.entities, frozenset(loss for loss in read.losses if loss.kind != "damaged"))
 

@@ -7,7 +7,7 @@ from packaging.utils import canonicalize_name
 
 from urnproof.errors import InputError
 from urnproof.files import read_text
-from urnproof.suite.matrix import Cell
+from urnproof.suite.matrix import Locked
 
 
 def pins(text: str, python: str) -> dict[str, str]:
@@ -26,19 +26,19 @@ def pins(text: str, python: str) -> dict[str, str]:
     return found
 
 
-def read(cell: Cell) -> Mapping[str, str]:
+def read(cell: Locked) -> Mapping[str, str]:
     """The cell's pins. A lock that does not hold what the matrix asks for would test the wrong versions."""
-    relock = f"Run: urnproof lock --cell {cell.name}"
+    relock = "Run: urnproof lock"
     if not cell.lock.exists():
         raise InputError(f"{cell.lock}: the cell has no lock. {relock}")
     try:
-        locked = pins(read_text(cell.lock), cell.stack.python)
+        locked = pins(read_text(cell.lock), cell.spec.python)
     except InvalidRequirement as error:
         raise InputError(f"{cell.lock}: {str(error).splitlines()[0]}. {relock}") from None
     for wanted in map(Requirement, cell.requirements):
         version = locked.get(canonicalize_name(wanted.name))
         if version is None or not (wanted.url or wanted.specifier.contains(version, prereleases=True)):
             raise InputError(
-                f"{cell.lock}: matrix.yaml asks for {wanted} and the lock has {version}. {relock}"
+                f"{cell.lock}: matrix.yaml asks for {wanted} and the lock has {version or 'none'}. {relock}"
             )
     return locked

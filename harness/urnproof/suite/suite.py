@@ -10,7 +10,7 @@ from urnproof.suite import cases, divergences, locks, matrix
 from urnproof.suite.cases import Case
 from urnproof.suite.documents import check_patterns, matches
 from urnproof.suite.goldens import Goldens
-from urnproof.suite.matrix import Cell
+from urnproof.suite.matrix import OFFICIAL, Cell, Mode, Tier
 
 DEFAULT_TIER = "quick"
 
@@ -25,9 +25,17 @@ class Selection:
     tier: str | None = None
     cells: Sequence[str] = ()
     cases: Sequence[str] = ()
+    mode: Mode | None = None
 
 
-Plan = list[tuple[Cell, list[Case]]]
+@dataclass(frozen=True)
+class Pair:
+    cell: Cell
+    case: Case
+    mode: Mode
+
+
+Plan = list[Pair]
 
 
 class Suite:
@@ -44,27 +52,38 @@ class Suite:
 
     @cached_property
     def cases(self) -> dict[str, Case]:
-        return cases.load_all(self.root / "fixtures" / "providers")
+        loaded = cases.load_all(self.root / "fixtures" / "providers")
+        for case in loaded.values():
+            check_patterns(
+                case.spec.stacks, self.matrix.stacks, "stack", f"{case.folder / 'case.yaml'}: stacks"
+            )
+        for section, members in (("stacks", self.matrix.stacks), ("tiers", self.matrix.tiers)):
+            for name, member in members.items():
+                check_patterns(member.cases, loaded, "case", f"{self.matrix.path}: {section}.{name}.cases")
+        return loaded
 
     @cached_property
-    def pairs(self) -> dict[str, list[Case]]:
-        """Stack -> the cases within whose bounds it lies."""
-        pairs = {}
-        for stack in self.matrix.stacks:
-            cell = self.matrix.official(stack)
-            pins = locks.read(cell)
-            pairs[stack] = [
-                case for case in self.cases.values() if case.applies(cell.stack.orchestrator, pins)
-            ]
-        for case in self.cases.values():
-            in_matrix = any(
-                c.stack.orchestrator == case.spec.orchestrator for c in self.matrix.cells.values()
-            )
-            if in_matrix and not any(case in planned for planned in pairs.values()):
+    def planned(self) -> dict[str, dict[str, Case]]:
+        """Cell -> the cases within whose bounds it lies."""
+        planned, pins = {}, {}
+        for cell in self.matrix.cells.values():
+            if cell.stack not in pins:
+                pins[cell.stack] = locks.read(self.matrix.official(cell.stack) or cell)
+            planned[cell.name] = {
+                n: case for n, case in self.cases.items() if case.applies(cell, pins[cell.stack])
+            }
+        orchestrators = {stack.orchestrator for stack in self.matrix.stacks.values()}
+        for name, case in self.cases.items():
+            if case.spec.orchestrator in orchestrators and not any(name in each for each in planned.values()):
                 raise InputError(
                     f"{case.folder / 'case.yaml'}: requires: no stack fits, so it would never run"
                 )
-        return pairs
+        return planned
+
+    def has_golden(self, case: Case, stack: str) -> bool:
+        """A case that official cannot run, for a setting that it lacks, has only its assertions."""
+        recorded = case.name in self.planned.get(f"{stack}-{OFFICIAL}", ())
+        return recorded and not (case.spec.silent or case.spec.outage)
 
     def check_writable(self) -> None:
         if self.root == BUNDLED:
@@ -84,38 +103,42 @@ class Suite:
 
     def cell(self, name: str) -> Cell:
         if name not in self.matrix.cells:
-            raise InputError(
-                f"{self.matrix.path}: no cell is named '{name}'. {nearest(name, self.matrix.cells)}"
-            )
+            hint = nearest(name, self.matrix.cells)
+            raise InputError(f"{self.matrix.path}: no cell is named '{name}'. {hint}")
         return self.matrix.cells[name]
 
+    def _tier(self, selection: Selection) -> Tier:
+        name = selection.tier or (None if selection.cells else DEFAULT_TIER)
+        if name is not None and name not in self.matrix.tiers:
+            raise InputError(
+                f"{self.matrix.path}: tiers: unknown tier '{name}'. {nearest(name, self.matrix.tiers)}"
+            )
+        return self.matrix.tiers[name] if name else Tier(["*"])
+
     def select_cells(self, selection: Selection) -> list[Cell]:
-        where = self.matrix.path
-        tier = selection.tier or (None if selection.cells else DEFAULT_TIER)
-        if tier is not None and tier not in self.matrix.tiers:
-            raise InputError(f"{where}: tiers: unknown tier '{tier}'. {nearest(tier, self.matrix.tiers)}")
-        names = self.matrix.tiers[tier] if tier else list(self.matrix.cells)
-        check_patterns(
-            selection.cells, names, f"cell of the tier '{tier}'" if tier else "cell", f"{where}: --cell"
-        )
+        tier, where = self._tier(selection), self.matrix.path
+        names = [name for name in self.matrix.cells if matches(name, tier.cells)]
+        what = f"cell of the tier '{selection.tier}'" if selection.tier else "cell"
+        check_patterns(selection.cells, names, what, f"{where}: --cell")
         selected = [self.matrix.cells[name] for name in names if matches(name, selection.cells)]
         if not selected:
             raise InputError(f"{where}: the selection holds no cell. See them all with: urnproof cells")
         return selected
 
     def plan(self, selection: Selection) -> Plan:
-        cells = self.select_cells(selection)
-        where = f"{self.root / 'fixtures' / 'providers'}"
-        names = {case.name for cell in cells for case in self.pairs[cell.stack_name]}
-        check_patterns(selection.cases, names, "case of the selected cells", f"{where}: --case")
+        tier, where = self._tier(selection), self.root / "fixtures" / "providers"
         plan = []
-        for cell in cells:
+        for cell in self.select_cells(selection):
             locks.read(cell)
-            chosen = [case for case in self.pairs[cell.stack_name] if matches(case.name, selection.cases)]
-            if chosen:
-                plan.append((cell, chosen))
-            elif not selection.cases:
+            in_tier = [case for name, case in self.planned[cell.name].items() if matches(name, tier.cases)]
+            if not (in_tier or selection.cases):
                 raise InputError(f"{where}: no case applies to {cell.name}, so a run would prove nothing")
+            for case in in_tier:
+                real = "real" in (cell.spec.mode, case.spec.mode, selection.mode or tier.mode)
+                plan.append(Pair(cell, case, "real" if real else "fast"))
+        names = {pair.case.name for pair in plan}
+        check_patterns(selection.cases, names, "case of the selected cells", f"{where}: --case")
+        plan = [pair for pair in plan if matches(pair.case.name, selection.cases)]
         if not plan:
             raise InputError(f"{where}: the selection holds no case")
         return plan
@@ -125,9 +148,7 @@ class Suite:
         for name in self.goldens.cases():
             case = self.cases.get(name)
             stacks = [
-                stack
-                for stack in self.goldens.index(name)
-                if not (case and case.has_golden and case in self.pairs.get(stack, ()))
+                stack for stack in self.goldens.index(name) if not (case and self.has_golden(case, stack))
             ]
             if stacks or any(self.goldens.unlisted(name)):
                 yield name, stacks
@@ -139,13 +160,13 @@ class Suite:
             "Remove it with: urnproof accept"
             for case, stacks in self.unused_goldens()
         ]
+        every = list(self.matrix.cells.values())
         for path in sorted((self.goldens.root / "divergences").glob("*.yaml")):
-            emitter = path.stem
-            stacks = [cell.stack_name for cell in self.matrix.cells.values() if cell.emitter == emitter]
-            pairs = [(stack, case.name) for stack in stacks or self.pairs for case in self.pairs[stack]]
+            cells = [cell for cell in every if cell.emitter == path.stem] or every
+            pairs = [(cell.stack, case) for cell in cells for case in self.planned[cell.name]]
             found += [
                 f"{path}: the divergence '{entry.cause}' is stale: a scope of it fits no cell and case"
-                for entry in self.divergences(emitter)
+                for entry in self.divergences(path.stem)
                 if not all(any(scope.covers(*pair) for pair in pairs) for scope in entry.where)
             ]
         return found

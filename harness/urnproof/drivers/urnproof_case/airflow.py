@@ -13,6 +13,7 @@ AIRFLOW_3 = not airflow.__version__.startswith("2.")
 if AIRFLOW_3:
     from airflow.providers.standard.operators.empty import EmptyOperator
     from airflow.providers.standard.operators.python import PythonOperator
+    from airflow.providers.standard.triggers.temporal import DateTimeTrigger
     from airflow.sdk import DAG, Asset, BaseOperator, TaskGroup, task
 else:
     from airflow.datasets import Dataset as Asset  # type: ignore[no-redef,unused-ignore]
@@ -20,6 +21,7 @@ else:
     from airflow.models import DAG, BaseOperator
     from airflow.operators.empty import EmptyOperator
     from airflow.operators.python import PythonOperator
+    from airflow.triggers.temporal import DateTimeTrigger
     from airflow.utils.task_group import TaskGroup
 
 __all__ = [
@@ -27,7 +29,9 @@ __all__ = [
     "Asset",
     "BaseOperator",
     "Dataset",
+    "DateTimeTrigger",
     "EmptyOperator",
+    "Facets",
     "PythonOperator",
     "TaskGroup",
     "Urn",
@@ -69,3 +73,20 @@ def _nothing() -> None:
 def step(task_id: str, **options: Any) -> Any:
     """A task that does nothing but, unlike an EmptyOperator, is really run."""
     return PythonOperator(task_id=task_id, python_callable=_nothing, **options)
+
+
+class Facets(BaseOperator):  # type: ignore[misc]
+    """A task that only tells OpenLineage what it `reads` and `writes`, as (namespace, name) pairs."""
+
+    def __init__(self, reads: Any = (), writes: Any = (), **options: Any) -> None:
+        super().__init__(**options)
+        self.reads, self.writes = reads, writes
+
+    def execute(self, context: Any) -> None:
+        pass
+
+    def get_openlineage_facets_on_start(self) -> Any:
+        from airflow.providers.openlineage.extractors import OperatorLineage
+        from openlineage.client.run import Dataset as Named
+
+        return OperatorLineage([Named(*each) for each in self.reads], [Named(*each) for each in self.writes])

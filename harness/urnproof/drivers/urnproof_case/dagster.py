@@ -7,22 +7,31 @@ import signal
 import threading
 from typing import Any
 
-from dagster import DefaultSensorStatus, Definitions, in_process_executor
+from dagster import DefaultSensorStatus, Definitions, SensorDefinition, in_process_executor
 
-SENSOR_NAME = "urnproof_datahub"
 DAGSTER_URL = "http://dagster.example"
 
 
 def load(role: str) -> Any:
-    return pkgutil.resolve_name(json.loads(os.environ["URNPROOF_API"])[role])
+    """None if the emitter has no such thing, as the control has none."""
+    name = json.loads(os.environ["URNPROOF_API"]).get(role)
+    return name and pkgutil.resolve_name(name)
 
 
 def datahub_sensor(**settings: Any) -> Any:
     """The sensor with the settings of `case.yaml`, and with these, which YAML cannot hold."""
-    config = load("config")(
-        **{"dagster_url": DAGSTER_URL, **json.loads(os.environ["URNPROOF_SENSOR"]), **settings}
-    )
-    return load("sensor")(config=config, name=SENSOR_NAME, default_status=DefaultSensorStatus.RUNNING)
+    name, running = os.environ["URNPROOF_SENSOR_NAME"], DefaultSensorStatus.RUNNING
+    common = {"name": name, "default_status": running, "minimum_interval_seconds": 1}
+    if not load("sensor"):
+        return SensorDefinition(evaluation_fn=lambda: None, **common)
+    config = {"dagster_url": DAGSTER_URL, **json.loads(os.environ["URNPROOF_SENSOR"]), **settings}
+    return load("sensor")(config=load("config")(**config), **common)
+
+
+def snowflake_io_manager(**options: Any) -> Any:
+    """The emitter's Snowflake IO manager for pandas, or else Dagster's own."""
+    plain = "dagster_snowflake_pandas:SnowflakePandasIOManager"
+    return (load("snowflake_io_manager") or pkgutil.resolve_name(plain))(**options)
 
 
 def definitions(sensor: Any = None, **members: Any) -> Any:

@@ -3,12 +3,11 @@ import json
 import sys
 from pathlib import Path
 
-from urnproof_driver import forkserver, network
+from urnproof_driver import forkserver
 
 
 def main() -> None:
     command, orchestrator, argument = sys.argv[1:]
-    network.close()
     driver = importlib.import_module(f"urnproof_driver.{orchestrator}")
     if command == "prepare":
         driver.prepare(Path(argument))

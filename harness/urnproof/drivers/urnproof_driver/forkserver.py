@@ -16,7 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
-from urnproof_driver import Failure, Message, network
+from urnproof_driver import Failure, Message, journal, network
 
 
 def serve(driver: ModuleType, setup: Message) -> None:
@@ -31,7 +31,7 @@ def serve(driver: ModuleType, setup: Message) -> None:
         driver.warm(setup)
     except Failure as failure:
         reply(error=str(failure))
-        return
+        _kill(os.getpid())
     # The collector would otherwise touch, and so copy, every page of the parent in each fork.
     gc.freeze()
     exits, wakeup = os.pipe()
@@ -66,6 +66,9 @@ def serve(driver: ModuleType, setup: Message) -> None:
             _kill(pid)
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
+        if setup["mode"] == "real":
+            # What it booted is in its own group.
+            _kill(os.getpid())
 
 
 def _kill(group: int) -> None:
@@ -88,8 +91,11 @@ def _child(driver: ModuleType, setup: Message, job: Message, inherited: tuple[in
         # The harness kills a case just after its deadline. By then the log shows where each thread stood.
         faulthandler.dump_traceback_later(job["deadline"], file=log)
         os.chdir(job["work"])
-        os.environ.update(job["env"])
-        network.open_ports.update(job["ports"])
+        if setup["mode"] == "fast":
+            # Cases run side by side. In real mode they share the journal of the booted processes in turn.
+            os.environ["URNPROOF_JOURNAL"] = f"{job['work']}/journal"
+            network.allow(job["ports"])
+        journal.path().write_bytes(b"")
         try:
             outcome = driver.run(setup, job)
         except Failure as failure:
@@ -97,7 +103,7 @@ def _child(driver: ModuleType, setup: Message, job: Message, inherited: tuple[in
         except Exception as error:  # noqa: BLE001
             traceback.print_exc()
             outcome = {"error": f"the run raised {type(error).__name__}: {error}"}
-        Path(job["outcome"]).write_text(json.dumps({**outcome, "refused": network.refused}))
+        Path(job["outcome"]).write_text(json.dumps({**outcome, "journal": journal.read()}))
         code = 0
     except BaseException:  # noqa: BLE001
         traceback.print_exc()

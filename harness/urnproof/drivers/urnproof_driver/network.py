@@ -1,17 +1,33 @@
 """Keeps Python code in a cell to the servers that the harness started. C libraries pass it by."""
 
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
+
+from urnproof_driver import journal
 
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
-open_ports: set[int] = set()
-refused: list[str] = []
+
+def _ports() -> Path:
+    return journal.path().with_suffix(".ports")
+
+
+def allow(ports: Iterable[int]) -> None:
+    """Open exactly these loopback ports, to every process that shares the journal."""
+    draft = _ports().with_suffix(".draft")
+    draft.write_text(" ".join(map(str, ports)))
+    draft.replace(_ports())
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
 
 
 def _refuse(host: object, port: object) -> OSError:
-    refused.append(f"{host}:{port}")
+    journal.note(refused=f"{host}:{port}")
     return PermissionError(f"urnproof did not start a server at {host}:{port}, so it may not be dialled")
 
 
@@ -20,7 +36,9 @@ def close() -> None:
         def dial(self: socket.socket, *arguments: Any) -> Any:
             if self.family in (socket.AF_INET, socket.AF_INET6):
                 host, port = arguments[-1][:2]
-                if host not in _LOOPBACK or port not in open_ports:
+                if host not in _LOOPBACK or not (
+                    _ports().exists() and str(port) in _ports().read_text().split()
+                ):
                     raise _refuse(host, port)
             return method(self, *arguments)
 

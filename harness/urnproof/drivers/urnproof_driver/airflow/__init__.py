@@ -1,15 +1,11 @@
-"""Runs DAGs in one process and gives listeners the calls that a scheduler and its workers would.
-
-`dag.test()` will not do: it never announces a DAG run, runs the empty tasks that a scheduler only marks as
-done, takes ready tasks in no fixed order, and on 2.9 retries for ever. So this is a small scheduler of its
-own around Airflow's `update_state`, `schedule_tis` and in-process task runner.
-"""
+"""Runs DAGs under the small scheduler in `fast`, or under Airflow's own in `real`."""
 
 import importlib.util
 import os
 import shutil
 import sys
 from pathlib import Path
+from typing import Any
 
 from urnproof_driver import Failure, Message, emitter
 from urnproof_driver.airflow import config
@@ -23,33 +19,27 @@ def prepare(template: Path) -> None:
     main()
 
 
-def warm(setup: Message) -> None:
-    home = Path(setup["home"])
-    shutil.copy(Path(setup["template"]) / config.DATABASE, home)
-    os.environ.update(config.shared(home) | config.database(home))
-    from urnproof_driver.airflow import scheduler
+def _mode(setup: Message) -> Any:
+    return importlib.import_module(f"{__name__}.{setup['mode']}")
 
-    scheduler.warm()
-    for module in setup["api"].get("preload", ()):
-        try:
-            importlib.import_module(module)
-        except ImportError as error:
-            print(f"urnproof: not preloading {module}: {error}")
-    emitter.files(setup["distribution"])
-    if scheduler.loaded_plugins(setup["distribution"]):
+
+def warm(setup: Message) -> None:
+    home, distribution = Path(setup["home"]), setup["distribution"]
+    shutil.copy(Path(setup["template"]) / config.DATABASE, home)
+    entities = setup["api"].get("entities")
+    if distribution and not (entities and importlib.util.find_spec(entities.partition(".")[0])):
+        # A user's plugin stands in the place of the emitter that matrix.yaml describes.
+        entities = emitter.module_named(distribution, "entities")
+    os.environ.update(config.shared(home) | config.database(home) | {"URNPROOF_ENTITIES": entities or ""})
+    if setup["mode"] == "real":
+        os.environ.update(config.for_real(home) | config.for_emitter(setup["emitter"]))
+    _mode(setup).warm(setup)
+    from urnproof_driver.airflow import runs
+
+    if distribution and runs.loaded_plugins(distribution):
         raise Failure("the plugin was loaded before the fork, so it would not see the settings of a case")
 
 
 def run(setup: Message, job: Message) -> Message:
-    from urnproof_driver.airflow import scheduler
-
-    work, source = Path(job["work"]), Path(job["source"])
-    shutil.copy(Path(setup["template"]) / config.DATABASE, work)
-    entities = setup["api"].get("entities")
-    if not (entities and importlib.util.find_spec(entities.partition(".")[0])):
-        # A user's plugin stands in the place of the emitter that matrix.yaml describes.
-        entities = emitter.module_named(setup["distribution"], "entities")
-    os.environ.update(config.database(work) | config.for_job(job) | {"URNPROOF_ENTITIES": entities or ""})
-    scheduler.connect()
-    scheduler.load_plugins(setup["distribution"])
-    return scheduler.run(source, job["runs"], job["execute"])
+    outcome: Message = _mode(setup).run(setup, job)
+    return outcome

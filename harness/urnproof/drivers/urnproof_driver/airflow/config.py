@@ -3,10 +3,11 @@
 import json
 from pathlib import Path
 
-from urnproof_driver import Message
+from urnproof_driver import Message, network
 
 DATABASE = "airflow.db"
 BASE_URL = "http://airflow.example"
+GMS_CONNECTION = "datahub_rest_default"
 
 
 def hostname() -> str:
@@ -22,27 +23,51 @@ def shared(home: Path) -> dict[str, str]:
         "AIRFLOW__CORE__FERNET_KEY": "",
         "AIRFLOW__CORE__HOSTNAME_CALLABLE": f"{__name__}.hostname",
         "AIRFLOW__CORE__LOAD_EXAMPLES": "False",
+        "AIRFLOW__CORE__PLUGINS_FOLDER": str(Path(__file__).parent / "plugins"),
         "AIRFLOW__DATABASE__LOAD_DEFAULT_CONNECTIONS": "False",
         "AIRFLOW__LOGGING__COLORED_CONSOLE_LOG": "False",
         "AIRFLOW__USAGE_DATA_COLLECTION__ENABLED": "False",
         "AIRFLOW__WEBSERVER__BASE_URL": BASE_URL,
-        # A listener that gives up waiting for its thread would cut a capture short at a random point.
-        # With the limit beyond any deadline, that is reported as a hang.
-        "DATAHUB_AIRFLOW_PLUGIN_RUN_IN_THREAD_TIMEOUT": "3600",
+        # The provider of Google's operators alone can take longer than the default to import.
+        "AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT": "0",
     }
 
 
 def database(folder: Path) -> dict[str, str]:
     # Listeners read the database from threads of their own, which a server would allow and SQLite would not.
-    return {"AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": f"sqlite:///{folder / DATABASE}?check_same_thread=false"}
+    url = f"sqlite:///{folder / DATABASE}?check_same_thread=false&timeout=60"
+    return {"AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": url}
 
 
-def for_job(job: Message) -> dict[str, str]:
-    source = Path(job["source"])
-    gms = {"conn_type": "datahub-rest", "host": job["gms"], "password": job["token"]}
-    connections = job["connections"] | {"datahub_rest_default": gms}
+def for_real(home: Path) -> dict[str, str]:
     return {
-        "AIRFLOW__CORE__DAGS_FOLDER": str(source if source.is_dir() else source.parent),
-        **{f"AIRFLOW_CONN_{name.upper()}": json.dumps(fields) for name, fields in connections.items()},
-        **{f"AIRFLOW__DATAHUB__{key.upper()}": str(value) for key, value in job["settings"].items()},
+        "AIRFLOW__CORE__DAGS_FOLDER": str(home / "source"),
+        "AIRFLOW__CORE__EXECUTION_API_SERVER_URL": f"http://127.0.0.1:{network.free_port()}/execution/",
+        "AIRFLOW__CORE__EXECUTOR": "LocalExecutor",
+        # One task at a time, which is also all that SQLite can serve.
+        "AIRFLOW__CORE__PARALLELISM": "1",
+        "_AIRFLOW__SKIP_DATABASE_EXECUTOR_COMPATIBILITY_CHECK": "1",
+        "AIRFLOW__SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME": "0.1",
+        # The driver stores each case's DAGs itself.
+        "AIRFLOW__SCHEDULER__STANDALONE_DAG_PROCESSOR": "True",
+        # The default stalls Airflow 3 for up to 5 s between tasks.
+        "AIRFLOW__WORKERS__MIN_HEARTBEAT_INTERVAL": "1",
     }
+
+
+def gms_connection(emitter: Message) -> Message:
+    return {"conn_type": "datahub-rest", "host": emitter["url"], "password": emitter["token"]}
+
+
+def for_emitter(emitter: Message) -> dict[str, str]:
+    settings, variables = emitter["settings"], {}
+    if emitter["where"] == "settings":
+        settings = {"gms_url": emitter["url"], "token": emitter["token"], **settings}
+    elif emitter["where"] == "variable":
+        name = settings.get("conn_id", GMS_CONNECTION)
+        variables[f"AIRFLOW_CONN_{name.upper()}"] = json.dumps(gms_connection(emitter))
+    if emitter["patient"]:
+        # A listener that gives up waiting for its thread would cut a capture short at a random point.
+        # With the limit beyond any deadline, that is reported as a hang.
+        variables["DATAHUB_AIRFLOW_PLUGIN_RUN_IN_THREAD_TIMEOUT"] = "3600"
+    return variables | {f"AIRFLOW__DATAHUB__{key.upper()}": str(value) for key, value in settings.items()}

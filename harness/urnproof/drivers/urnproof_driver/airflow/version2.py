@@ -5,6 +5,7 @@ import traceback
 from pathlib import Path
 from typing import Any
 
+import airflow
 from airflow.listeners.listener import get_listener_manager
 from airflow.models.dag import _run_task
 from airflow.models.dagbag import DagBag
@@ -17,6 +18,7 @@ from airflow.utils.types import DagRunType
 from urnproof_driver import Message
 
 NO_CALLBACKS = None
+HAS_API_SERVER = False
 
 
 class Worker:
@@ -36,16 +38,18 @@ def store(bag: Any) -> None:
     bag.sync_to_db()
 
 
-def create_run(dag_id: str, run_id: str, date: datetime.datetime, conf: Message, session: Any) -> Any:
+def create_run(
+    dag_id: str, run_id: str, date: datetime.datetime, state: str, conf: Message, session: Any
+) -> Any:
     # A scheduler never sees the DAG file, only this form of it.
     dag = SerializedDagModel.get_dag(dag_id, session=session)
     return dag.create_dagrun(
         run_id=run_id,
         run_type=DagRunType.MANUAL,
-        state="running",
+        state=state,
         execution_date=date,
         data_interval=dag.timetable.infer_manual_data_interval(run_after=timezone.coerce_datetime(date)),
-        start_date=timezone.utcnow(),
+        start_date=timezone.utcnow() if state == "running" else None,
         external_trigger=True,
         conf=conf,
         session=session,
@@ -54,6 +58,11 @@ def create_run(dag_id: str, run_id: str, date: datetime.datetime, conf: Message,
 
 def index(instance: Any) -> int:
     return int(instance.map_index)
+
+
+def tries(instance: Any) -> int:
+    # Until 2.10 `try_number` is that of the next try, unless the task is running.
+    return int(instance._try_number if airflow.__version__.startswith("2.9") else instance.try_number)
 
 
 def run_task(scheduled: Any, task: Any) -> None:

@@ -1,71 +1,78 @@
 """Parsing, starting a run and running a task on Airflow 3."""
 
 import datetime
-import itertools
-import sys
-import uuid
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
+import airflow
 from airflow.dag_processing.bundles.manager import DagBundlesManager
-from airflow.models.dagbag import DBDagBag
-from airflow.sdk import timezone
+from airflow.models.serialized_dag import SerializedDagModel
 from airflow.sdk.definitions.dag import _run_task
-from airflow.sdk.execution_time import supervisor
+from airflow.sdk.execution_time import supervisor, task_runner
+from airflow.utils import timezone
 from airflow.utils.types import DagRunTriggeredByType, DagRunType
+from sqlalchemy.orm import object_session
 
 from urnproof_driver import Message
 
-try:
-    from airflow.dag_processing.dagbag import BundleDagBag, sync_bag_to_db
-except ImportError:
-    # Their place until 3.2.
-    from airflow.models.dagbag import BundleDagBag, sync_bag_to_db
-
 NO_CALLBACKS: list[Any] = []
+HAS_API_SERVER = True
+
+_MINOR = int(airflow.__version__.split(".")[1])
 _BUNDLE = "dags-folder"
+
+if _MINOR >= 2:
+    from airflow.dag_processing import dagbag
+else:
+    from airflow.models import dagbag
 
 
 def warm() -> None:
     import airflow.providers.standard.operators.python  # noqa: F401
 
-    # Generating the versioned routes takes seconds, and 3.1 would do it again for every task. The app has
-    # no thread yet, so it survives the fork; its transport is made on first use.
+    # Generating the versioned routes takes seconds, and until 3.2 it is done again for every task. The app
+    # has no thread yet, so it survives the fork; its transport is made on first use.
     api = supervisor.in_process_api_server()
     api.app._cadwyn_initialize()
     supervisor.in_process_api_server = lambda: api
-    _fix_region_ids()
+    if _MINOR == 0:
+        run = task_runner.run
 
+        def run_with_log_url(instance: Any, *arguments: Any) -> Any:
+            # A worker sets this when it starts, and the in-process runner of 3.0 does not.
+            instance.log_url = task_runner.get_log_url_from_ti(instance)
+            return run(instance, *arguments)
 
-def _fix_region_ids() -> None:
-    """From 3.4 a mapped task's URLs hold the random id of its region."""
-    if regions := sys.modules.get("airflow.models.dynamic_region"):
-        numbers = itertools.count(1)
-        vars(regions)["uuid6"] = SimpleNamespace(uuid7=lambda: uuid.UUID(int=next(numbers), version=4))
+        task_runner.run = run_with_log_url
 
 
 def parse(source: Path) -> Any:
-    return BundleDagBag(dag_folder=source, bundle_path=source if source.is_dir() else source.parent)
+    bag = dagbag.DagBag if _MINOR == 0 else dagbag.BundleDagBag
+    return bag(dag_folder=source, bundle_path=source if source.is_dir() else source.parent)
 
 
 def store(bag: Any) -> None:
     DagBundlesManager().sync_bundles_to_db()
-    sync_bag_to_db(bag, _BUNDLE, None)
+    if _MINOR == 0:
+        bag.sync_to_db(_BUNDLE, None)
+    else:
+        dagbag.sync_bag_to_db(bag, _BUNDLE, None)
 
 
-def create_run(dag_id: str, run_id: str, date: datetime.datetime, conf: Message, session: Any) -> Any:
+def create_run(
+    dag_id: str, run_id: str, date: datetime.datetime, state: str, conf: Message, session: Any
+) -> Any:
     # A scheduler never sees the DAG file, only this form of it.
-    dag = DBDagBag().get_latest_version_of_dag(dag_id, session=session)
+    dag = SerializedDagModel.get_dag(dag_id, session=session)
     date = timezone.coerce_datetime(date)
     return dag.create_dagrun(
         run_id=run_id,
         run_type=DagRunType.MANUAL,
-        state="running",
+        state=state,
         logical_date=date,
         run_after=date,
         data_interval=dag.timetable.infer_manual_data_interval(run_after=date),
-        start_date=timezone.utcnow(),
+        start_date=timezone.utcnow() if state == "running" else None,
         triggered_by=DagRunTriggeredByType.CLI,
         conf=conf,
         session=session,
@@ -73,8 +80,18 @@ def create_run(dag_id: str, run_id: str, date: datetime.datetime, conf: Message,
 
 
 def index(instance: Any) -> int:
-    return int(instance.region_index if hasattr(instance, "region_index") else instance.map_index)
+    return int(instance.region_index if _MINOR >= 4 else instance.map_index)
+
+
+def tries(instance: Any) -> int:
+    return int(instance.try_number)
 
 
 def run_task(scheduled: Any, task: Any) -> None:
-    _run_task(ti=scheduled, task=task, run_triggerer=True)
+    # The runner adds a task that has deferred to a session of its own.
+    object_session(scheduled).expunge(scheduled)
+    if _MINOR == 0:
+        scheduled.task = task
+        _run_task(ti=scheduled, run_triggerer=True)
+    else:
+        _run_task(ti=scheduled, task=task, run_triggerer=True)

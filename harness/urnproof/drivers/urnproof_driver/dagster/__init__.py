@@ -1,19 +1,17 @@
-"""Runs jobs of a module code location, and ticks the sensor after each as the daemon would.
+"""Runs the jobs of a module code location, with the sensor ticked by `fast` or by the daemon in `real`."""
 
-`execute_in_process` will not do: its runs have no code origin, from which the sensor takes the module that
-is part of every URN.
-"""
-
+import importlib
 import json
 import os
-import shutil
 from pathlib import Path
+from typing import Any
 
 from urnproof_driver import Failure, Message, emitter
 
 INSTANCE_SETTINGS = """\
 telemetry: {enabled: false}
 compute_logs: {module: dagster._core.storage.noop_compute_log_manager, class: NoOpComputeLogManager}
+run_queue: {dequeue_interval_seconds: 1}
 """
 
 
@@ -24,25 +22,32 @@ def prepare(template: Path) -> None:
     DagsterInstance.from_config(str(template)).dispose()
 
 
+def _mode(setup: Message) -> Any:
+    return importlib.import_module(f"{__name__}.{setup['mode']}")
+
+
 def warm(setup: Message) -> None:
     from urnproof_case.dagster import load
-    from urnproof_driver.dagster import daemon  # noqa: F401
 
     os.environ["URNPROOF_API"] = json.dumps(setup["api"])
-    try:
-        factory = load("sensor")
-    except Exception as error:  # noqa: BLE001
-        raise Failure(f"the emitter did not load: {type(error).__name__}: {error}") from None
-    if not emitter.owns(setup["distribution"], factory.__module__):
-        raise Failure(f"the emitter did not load: {factory.__module__} is no part of {setup['distribution']}")
+    if distribution := setup["distribution"]:
+        try:
+            factory = load("sensor")
+        except Exception as error:  # noqa: BLE001
+            raise Failure(f"the emitter did not load: {type(error).__name__}: {error}") from None
+        if not emitter.owns(distribution, factory.__module__):
+            raise Failure(f"the emitter did not load: {factory.__module__} is no part of {distribution}")
+    _mode(setup).warm(setup)
 
 
 def run(setup: Message, job: Message) -> Message:
-    from urnproof_driver.dagster import daemon
-
-    home = Path(job["work"]) / "dagster"
-    shutil.copytree(setup["template"], home)
-    client = {"server": job["gms"], "token": job["token"]}
-    os.environ["DAGSTER_HOME"] = str(home)
-    os.environ["URNPROOF_SENSOR"] = json.dumps({"datahub_client_config": client, **job["settings"]})
-    return daemon.run(Path(job["source"]), job["runs"])
+    wanted = job["emitter"]
+    client = {
+        "server": wanted["url"],
+        "token": wanted["token"],
+        **wanted["settings"].get("datahub_client_config", {}),
+    }
+    os.environ["URNPROOF_SENSOR"] = json.dumps({**wanted["settings"], "datahub_client_config": client})
+    os.environ.update(job["env"], URNPROOF_SENSOR_NAME=f"urnproof_{job['id']}")
+    outcome: Message = _mode(setup).run(setup, job)
+    return outcome

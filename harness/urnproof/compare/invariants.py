@@ -1,0 +1,62 @@
+"""What must hold of any emitter on any case, whether or not the official plugin gets it right."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from urnproof.compare.graph import COLUMN_KINDS, RUN_EVENTS, Graph, Level
+from urnproof.metadata import urns
+from urnproof.metadata.snapshot import Loss, Snapshot
+
+LINEAGE = frozenset(["input", "output", "after", "upstream", *COLUMN_KINDS])
+# The setting that turns a capture off -> the kinds of edge that the emitter must then leave alone.
+CAPTURES = {
+    "capture_ownership_info": frozenset(["owner"]),
+    "capture_tags_info": frozenset(["tag"]),
+    "enable_datajob_lineage": LINEAGE,
+}
+KEPT_BY_FAILURE = LINEAGE | {"owner", "tag"}
+
+
+class Violation(NamedTuple):
+    """A known one is listed by its exact `text`."""
+
+    check: str
+    text: str
+    urn: str = ""
+    aspect: str = ""
+    field: str = ""
+
+
+def nothing_lost(losses: Iterable[Loss]) -> Iterator[Violation]:
+    for kind, urn, aspect, reason in sorted(
+        {(each.kind, each.urn, each.aspect, each.reason) for each in losses}
+    ):
+        yield Violation("loss", f"{kind}: {f'{urn} {aspect}'.strip()}: {reason}", urn, aspect)
+
+
+def nothing_erased(before: Snapshot, after: Snapshot, kinds: Collection[str], by: str) -> Iterator[Violation]:
+    kept = Graph.of(after.entities, Level.GRAPH).edges
+    for edge, source in sorted(Graph.of(before.entities, Level.GRAPH).edges.items()):
+        if edge.kind in kinds and edge not in kept:
+            yield Violation("erasure", f"erased by {by}: {edge.kind} {edge.to} of {edge.of}", *source)
+
+
+def flows_exist(snapshot: Snapshot) -> Iterator[Violation]:
+    flows = {urns.parent(urn) for urn in snapshot.entities if urns.entity_type(urn) == "dataJob"}
+    for flow in sorted(filter(None, flows - snapshot.entities.keys())):
+        yield Violation("flow", f"never written, though its jobs are: {flow}", flow)
+
+
+def runs_end(snapshot: Snapshot) -> Iterator[Violation]:
+    for urn, aspects in sorted(snapshot.entities.items()):
+        open_attempts = 0
+        for event in aspects.get(RUN_EVENTS, ()):
+            open_attempts = open_attempts + 1 if event["status"] == "STARTED" else max(0, open_attempts - 1)
+        if open_attempts:
+            name = aspects.get("dataProcessInstanceProperties", {}).get("name", urn)
+            yield Violation("ending", f"starts and never ends: {name}", urn, RUN_EVENTS)
+
+
+def finished_runs(snapshot: Snapshot) -> int:
+    series = (aspects.get(RUN_EVENTS, ()) for aspects in snapshot.entities.values())
+    return sum(event["status"] == "COMPLETE" for events in series for event in events)

@@ -1,0 +1,83 @@
+"""Runs DAGs in one process and gives listeners the calls that a scheduler and its workers would.
+
+`dag.test()` will not do: it never announces a DAG run, runs the empty tasks that a scheduler only marks as
+done, takes ready tasks in no fixed order, and on 2.9 retries for ever. So this is a small scheduler of its
+own around Airflow's `update_state`, `schedule_tis` and in-process task runner.
+"""
+
+import importlib
+import os
+import shutil
+import time
+from pathlib import Path
+from typing import Any
+
+from airflow import settings
+from airflow.listeners.listener import get_listener_manager
+from airflow.providers_manager import ProvidersManager
+from sqlalchemy.orm import configure_mappers
+
+from urnproof_driver import Message
+from urnproof_driver.airflow import config, runs
+from urnproof_driver.airflow.runs import version
+
+# What nearly every case would import for itself. A version that lacks one does without it.
+_COMMON = [
+    "airflow.providers.common.sql.operators.sql",
+    "airflow.providers.openlineage.sqlparser",
+    "airflow.providers.openlineage.extractors",
+    "airflow.providers.openlineage.plugins.adapter",
+    "openlineage.client.run",
+    "boto3",
+]
+
+
+class Scheduler:
+    """What listeners are told is starting and stopping."""
+
+
+def warm(setup: Message) -> None:
+    configure_mappers()
+    _ = ProvidersManager().hooks
+    version.warm()
+    for module in [*_COMMON, *setup["api"].get("preload", ())]:
+        try:
+            importlib.import_module(module)
+        except ImportError as error:
+            print(f"urnproof: not preloading {module}: {error}")
+
+
+def run(setup: Message, job: Message) -> Message:
+    work, source = Path(job["work"]), Path(job["source"])
+    folder = source if source.is_dir() else source.parent
+    shutil.copy(Path(setup["template"]) / config.DATABASE, work)
+    os.environ.update(config.database(work) | {"AIRFLOW__CORE__DAGS_FOLDER": str(folder)})
+    os.environ.update(config.for_emitter(job["emitter"]) | job["env"])
+    settings.dispose_orm()
+    settings.configure_vars()
+    settings.configure_orm()
+    bag = runs.load(setup, job, source)
+    hook, component = get_listener_manager().hook, Scheduler()
+    hook.on_starting(component=component)
+    ended = runs.run_all(job, bag, "running", _schedule)
+    hook.before_stopping(component=component)
+    return {"runs": ended, "paths": {str(work): "/urnproof/work", str(folder): "/urnproof/source"}}
+
+
+def _schedule(dag: Any, dag_run: Any, session: Any) -> None:
+    dag_run.notify_dagrun_state_changed(msg="started")
+    while dag_run.state == "running":
+        schedulable, _ = dag_run.update_state(session=session, execute_callbacks=False)
+        dag_run.schedule_tis(schedulable, session=session)
+        session.commit()
+        session.expire_all()
+        ready = dag_run.get_task_instances(state=["scheduled"], session=session)
+        session.commit()
+        for instance in sorted(
+            ready, key=lambda each: (-each.priority_weight, each.task_id, version.index(each))
+        ):
+            version.run_task(instance, dag.get_task(instance.task_id))
+        session.expire_all()
+        if not (ready or schedulable) and dag_run.state == "running":
+            # Only a retry delay or a rescheduled sensor is left, and the clock is the condition.
+            time.sleep(0.02)

@@ -1,0 +1,80 @@
+"""Runs DAGs under Airflow's own scheduler and LocalExecutor, with the API server on Airflow 3."""
+
+import contextlib
+import os
+import socket
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from airflow import settings
+from airflow.api.common.delete_dag import delete_dag
+from airflow.exceptions import DagNotFound
+
+from urnproof_driver import Message, booted, journal, network
+from urnproof_driver.airflow import config, runs
+from urnproof_driver.airflow.runs import version
+
+_booted: list[booted.Process] = []
+
+
+def _api_port() -> int:
+    return urlsplit(os.environ["AIRFLOW__CORE__EXECUTION_API_SERVER_URL"]).port or 0
+
+
+def _airflow(home: Path, command: str, *arguments: str) -> booted.Process:
+    return booted.Process(command, ["-m", "airflow", command, *arguments], home)
+
+
+def warm(setup: Message) -> None:
+    home, emitter = Path(setup["home"]), setup["emitter"]
+    booted.make_folders(home)
+    network.allow([_api_port(), urlsplit(emitter["url"]).port or 0])
+    if emitter["where"] == "stored":
+        runs.store({config.GMS_CONNECTION: config.gms_connection(emitter)}, {})
+    settings.engine.dispose()
+    _booted.append(_airflow(home, "scheduler", "--skip-serve-logs"))
+    if version.HAS_API_SERVER:
+        address = ("--host", "127.0.0.1", "--port", str(_api_port()))
+        _booted.append(_airflow(home, "api-server", "--apps", "execution", "--workers", "1", *address))
+        journal.wait_for(_api_answers)
+
+
+def _api_answers() -> bool:
+    for process in _booted:
+        process.check()
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", _api_port())) == 0
+
+
+def run(setup: Message, job: Message) -> Message:
+    home = Path(setup["home"])
+    network.allow([_api_port(), *job["ports"]])
+    source = booted.lay_out(Path(job["source"]), home)
+    triggerer: list[booted.Process] = []
+
+    def schedule(dag: Any, dag_run: Any, session: Any) -> None:
+        def ended() -> bool:
+            for process in (*_booted, *triggerer):
+                process.check()
+            session.expire_all()
+            if not triggerer and dag_run.get_task_instances(state=["deferred"], session=session):
+                triggerer.append(_airflow(home, "triggerer", "--skip-serve-logs"))
+            state = dag_run.state
+            session.commit()
+            return state in ("success", "failed")
+
+        journal.wait_for(ended)
+        # A run can be finished in the database before its last task has told the listeners.
+        workers = {note["worker"] for note in journal.read() if "worker" in note}
+        journal.wait_for(lambda: not any(map(booted.is_running, workers)))
+
+    try:
+        bag = runs.load(setup, job, source)
+        for name in bag.dags:
+            with contextlib.suppress(DagNotFound):
+                delete_dag(name)
+        ended = runs.run_all(job, bag, "queued", schedule)
+    finally:
+        booted.hand_over_logs(home)
+    return {"runs": ended, "paths": {str(home / name): f"/urnproof/{name}" for name in ("work", "source")}}

@@ -1,0 +1,112 @@
+"""What both modes do with a case. What differs between Airflow 2 and 3 is in `version2` and `version3`."""
+
+import datetime
+import importlib
+import itertools
+import json
+import sys
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import airflow
+from airflow import plugins_manager, settings
+from airflow.listeners.listener import get_listener_manager
+from airflow.models import Connection, Variable
+from airflow.utils.session import create_session
+
+from urnproof_driver import Failure, Message, emitter, journal
+from urnproof_driver.airflow import capture, config
+
+version: Any = importlib.import_module(f"{__package__}.version{airflow.__version__[0]}")
+
+FIRST_DATE = datetime.datetime(2024, 1, 1, tzinfo=datetime.timezone.utc)
+
+# Given the DAG, its run and the run's session, returns when the run has ended.
+Schedule = Callable[[Any, Any, Any], None]
+
+
+def loaded_plugins(distribution: str) -> list[type]:
+    plugins = plugins_manager.AirflowPlugin.__subclasses__()
+    return [each for each in plugins if emitter.owns(distribution, each.__module__)]
+
+
+def load(setup: Message, job: Message, source: Path) -> Any:
+    """Store the case's connections and variables, load the plugins, and parse the DAGs."""
+    sys.path.append(settings.DAGS_FOLDER)
+    connections = dict(job["connections"])
+    if job["emitter"]["where"] == "stored":
+        connections[config.GMS_CONNECTION] = config.gms_connection(job["emitter"])
+    store(connections, job["variables"])
+    get_listener_manager()
+    if (name := setup["distribution"]) and not loaded_plugins(name):
+        errors = getattr(plugins_manager, "get_import_errors", lambda: plugins_manager.import_errors)()
+        cause = "; ".join(f"{place}: {error}" for place, error in errors.items())
+        raise Failure(f"the emitter did not load: {cause or f'{name} gives Airflow no plugin'}")
+    bag = version.parse(source)
+    for path, trace in bag.import_errors.items():
+        print(trace)
+        raise Failure(f"{Path(path).name} does not import: {trace.strip().splitlines()[-1]}")
+    if job["runs"] is None:
+        job["runs"] = [{"pipeline": name, "config": {}} for name in sorted(bag.dags)]
+        for dag in bag.dags.values():
+            capture.adapt(dag, FIRST_DATE, version.NO_CALLBACKS, execute=job["execute"])
+    for name in (each["pipeline"] for each in job["runs"]):
+        if name not in bag.dags:
+            raise Failure(f"there is no DAG '{name}'; found: {', '.join(sorted(bag.dags)) or 'none'}")
+    return bag
+
+
+def store(connections: Message, variables: Message) -> None:
+    with create_session() as session:
+        session.query(Connection).delete()
+        session.query(Variable).delete()
+        session.add_all(
+            Connection.from_json(json.dumps(fields), name) for name, fields in connections.items()
+        )
+        session.add_all(Variable(key=name, val=str(value)) for name, value in variables.items())
+
+
+def _fix_region_ids() -> None:
+    """From 3.4 a mapped task's URLs hold the random id of its region, which is made with the run."""
+    if regions := sys.modules.get("airflow.models.dynamic_region"):
+        numbers = itertools.count(1)
+        vars(regions)["uuid6"] = SimpleNamespace(uuid7=lambda: uuid.UUID(int=next(numbers), version=4))
+
+
+def run_all(job: Message, bag: Any, state: str, schedule: Schedule) -> list[Message]:
+    """Each run is created in `state`. A DAG's runs are dated a day apart."""
+    version.store(bag)
+    _fix_region_ids()
+    ended, earlier = [], dict.fromkeys(bag.dags, 0)
+    journal.announce(job, "begin")
+    for request in job["runs"]:
+        name = request["pipeline"]
+        date = FIRST_DATE + datetime.timedelta(days=earlier[name])
+        earlier[name] += 1
+        with settings.Session.session_factory() as session:
+            dag_run = version.create_run(
+                name, f"manual__{date.isoformat()}", date, state, request["config"], session
+            )
+            session.commit()
+            schedule(bag.dags[name], dag_run, session)
+            instances = {_name(each): each for each in dag_run.get_task_instances(session=session)}
+            ended.append(
+                {
+                    "pipeline": name,
+                    "ends": dag_run.state,
+                    "tasks": {task: each.state or "not_run" for task, each in instances.items()},
+                    "tries": {
+                        task: tries for task, each in instances.items() if (tries := version.tries(each)) > 1
+                    },
+                }
+            )
+        journal.announce(job, "ran")
+    return ended
+
+
+def _name(instance: Any) -> str:
+    index = version.index(instance)
+    return f"{instance.task_id}[{index}]" if index >= 0 else str(instance.task_id)

@@ -1,0 +1,89 @@
+"""Executes runs and ticks the sensor in this process."""
+
+import inspect
+import multiprocessing
+import os
+import shutil
+import time
+import traceback
+from pathlib import Path
+from typing import Any
+
+from dagster import DagsterInstance, SensorEvaluationContext
+from dagster._core.execution.api import execute_run
+
+from urnproof_case.dagster import datahub_sensor
+from urnproof_driver import Failure, Message, journal
+from urnproof_driver.dagster.runs import Location, origins, run_all
+
+_MAX_TICKS = 200
+
+
+def warm(setup: Message) -> None:
+    # Opening an instance imports its storage, which takes longer than a case.
+    DagsterInstance.from_config(shutil.copytree(setup["template"], f"{setup['home']}/warm")).dispose()
+
+
+def run(setup: Message, job: Message) -> Message:
+    work = Path(job["work"])
+    os.environ["DAGSTER_HOME"] = str(shutil.copytree(setup["template"], work / "dagster"))
+    location = Location(Path(job["source"]), job["location"])
+    ended = run_all(job, location, Daemon(location, in_outage=not job["emitter"]["patient"]))
+    return {"runs": ended, "paths": {str(work): "/urnproof/work", str(location.root): "/urnproof/source"}}
+
+
+class Daemon:
+    def __init__(self, location: Location, *, in_outage: bool) -> None:
+        self.instance, self.origin = (
+            DagsterInstance.get(),
+            origins.RegisteredCodeLocationOrigin(location.module),
+        )
+        repository, name = location.repository, os.environ["URNPROOF_SENSOR_NAME"]
+        self._sensor = (
+            repository.get_sensor_def(name) if repository.has_sensor_def(name) else datahub_sensor()
+        )
+        self._cursor, self._in_outage = None, in_outage
+        self._context = {
+            "instance_ref": self.instance.get_ref(),
+            "instance": self.instance,
+            "repository_name": repository.name,
+            "repository_def": repository,
+            "sensor_name": name,
+        }
+        if "code_location_origin" in inspect.signature(SensorEvaluationContext.__init__).parameters:
+            self._context["code_location_origin"] = self.origin
+
+    def _tick(self) -> Any:
+        started = time.monotonic()
+        try:
+            return self._sensor.evaluate_tick(
+                SensorEvaluationContext(cursor=self._cursor, **self._context)
+            ).cursor
+        except Exception:
+            if not self._in_outage:
+                raise
+            # The daemon keeps the cursor of a tick that fails.
+            traceback.print_exc()
+            return self._cursor
+        finally:
+            journal.note(held="sensor", seconds=time.monotonic() - started)
+
+    def prime(self, *, cold: bool) -> None:
+        if not cold:
+            self._cursor = self._tick()
+            return
+        fork = multiprocessing.get_context("fork")
+        receiver, sender = fork.Pipe(duplex=False)
+        fork.Process(target=lambda: sender.send(self._tick())).start()
+        sender.close()
+        self._cursor = receiver.recv()
+
+    def launch(self, job: Any, dagster_run: Any) -> None:
+        execute_run(job, dagster_run, self.instance)
+
+    def catch_up(self) -> None:
+        for _ in range(_MAX_TICKS):
+            before, self._cursor = self._cursor, self._tick()
+            if self._cursor == before:
+                return
+        raise Failure(f"the sensor's cursor still moves after {_MAX_TICKS} ticks")

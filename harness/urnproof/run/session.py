@@ -1,0 +1,121 @@
+"""A cell that is ready to run cases of one kind."""
+
+import secrets
+import ssl
+from collections.abc import Hashable, Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from urnproof.errors import RunError
+from urnproof.files import write_atomically
+from urnproof.gms.server import MockGms
+from urnproof.run import environments, execution
+from urnproof.run.environments import Environment
+from urnproof.run.execution import Execution, Work
+from urnproof.run.forkserver import ForkServer
+from urnproof.run.installer import Installer
+from urnproof.run.options import Options
+from urnproof.run.processes import Processes
+from urnproof.run.services import Services
+from urnproof.suite.cases import Case, Spec
+from urnproof.suite.matrix import Cell, Mode
+
+# Only a plugin reads these, and it is loaded after the fork.
+_READ_LATE = ("AIRFLOW_VAR_", "DATAHUB_AIRFLOW_PLUGIN_", "DAGSTER_CLOUD_")
+
+
+def _read_at_start(cell: Cell, mode: Mode, spec: Spec) -> dict[str, str]:
+    late = () if _boots_emitter(cell, mode) else _READ_LATE
+    return {name: value for name, value in spec.env.items() if not name.startswith(late)}
+
+
+def _boots_emitter(cell: Cell, mode: Mode) -> bool:
+    """A real scheduler loads the plugin itself. Dagster's daemon leaves it to each case's code server."""
+    return mode == "real" and cell.spec.orchestrator == "airflow"
+
+
+def kind(cell: Cell, mode: Mode, spec: Spec) -> Hashable:
+    """Cases can share a session if this is the same for them."""
+    fixed: list[object] = [cell.name, mode, _read_at_start(cell, mode, spec)]
+    if _boots_emitter(cell, mode):
+        # After an outage the scheduler may still be sending, so nothing else runs under it.
+        fixed += [spec.settings, spec.gms, spec.tls, spec if spec.outage else None]
+    return msgspec.json.encode(fixed, order="sorted")
+
+
+def _mock_gms(spec: Spec) -> MockGms:
+    tls = None
+    if spec.tls:
+        import trustme
+
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        trustme.CA().issue_cert("127.0.0.1").configure_cert(tls)
+    return MockGms(token=secrets.token_hex(16), tls=tls)
+
+
+@dataclass(frozen=True)
+class Session:
+    """`gms` is set where the orchestrator was booted with its address. Otherwise each case gets its own."""
+
+    cell: Cell
+    mode: Mode
+    environment: Environment
+    server: ForkServer
+    gms: MockGms | None
+    folder: Path
+
+    def log(self, case: Case) -> Path:
+        return self.folder / case.name / "run.log"
+
+    def snapshot_path(self, case: Case) -> Path:
+        return self.folder / case.name / "snapshot.json"
+
+    @property
+    def emitter(self) -> str | None:
+        name = self.cell.distribution
+        return name and f"{name}=={self.environment.versions[name]}"
+
+    def perform(self, work: Work, log: Path) -> Execution:
+        with nullcontext(self.gms) if self.gms else _mock_gms(work.spec) as gms:
+            return execution.execute(self.server, self.cell, gms, work, log)
+
+    def execute(self, case: Case, services: Services) -> Execution:
+        """Run a case, keep what it sent, and raise if it can prove nothing."""
+        snapshot, requests = self.snapshot_path(case), self.folder / case.name / "requests.jsonl"
+        snapshot.unlink(missing_ok=True)
+        requests.unlink(missing_ok=True)
+        with services.ports(case.spec.services) as ports:
+            executed = self.perform(Work(case.folder, case.spec, ports), self.log(case))
+        write_atomically(snapshot, executed.snapshot.to_json())
+        write_atomically(requests, msgspec.json.Encoder().encode_lines(executed.requests))
+        if executed.refused:
+            raise RunError(f"it tried to reach {executed.refused[0]}, which is no server of this case")
+        may_be_silent = not self.emitter or case.spec.silent or (case.spec.outage and case.spec.outage.faults)
+        if not (may_be_silent or any(request.write for request in executed.requests)):
+            raise RunError("the emitter loaded but wrote nothing, and the case expects writes")
+        return executed
+
+
+@contextmanager
+def start(cell: Cell, mode: Mode, spec: Spec, options: Options, processes: Processes) -> Iterator[Session]:
+    log = options.setup_log(cell)
+    with log.open("ab", buffering=0) as output:
+        installer = Installer(processes, output)
+        environment = environments.prepare(cell, installer, options.say, options.python)
+        template = environments.template(cell, environment, installer, options.say)
+    options.say(f"{cell.name}: starting{' for real' if mode == 'real' else ''}")
+    with ExitStack() as stack:
+        gms = stack.enter_context(_mock_gms(spec)) if _boots_emitter(cell, mode) else None
+        setup = {
+            "mode": mode,
+            "template": str(template),
+            "distribution": cell.distribution,
+            "api": cell.api,
+            "emitter": gms and execution.emitter_setup(cell, spec, gms),
+        }
+        server = ForkServer(cell, environment, setup, _read_at_start(cell, mode, spec), processes, log)
+        with closing(server):
+            yield Session(cell, mode, environment, server, gms, options.folder(cell))
