@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: run test lint setup nightly benchmark
+.PHONY: run test lint setup nightly findings benchmark
 
 run: $(READY)
 	$(BIN)/urnproof run --tier quick
@@ -12,6 +12,11 @@ test: $(READY)
 
 nightly: $(READY)
 	$(BIN)/urnproof run --tier nightly
+	$(BIN)/urnproof run --tier real --out reports/real
+
+findings: $(READY)
+	$(BIN)/python scripts/findings.py reports/results.json > reports/findings.md
+	mv reports/findings.md docs/findings.md
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -22,6 +27,7 @@ lint: $(READY)
 benchmark: $(READY)
 	$(BIN)/python benchmarks/diff_speed.py
 	$(BIN)/python benchmarks/mock_speed.py
+	$(BIN)/python benchmarks/suite_speed.py
 
 setup: $(READY)
 

@@ -57,14 +57,14 @@ stacks:
   airflow2.9-ol1.7:
     <<: &airflow {orchestrator: airflow, python: "3.11"}
     as_of: 2024-05-07
-    note: &legacy Below provider 1.8.0 the official plugin falls back to its legacy extractors.
+    note: Below provider 1.8.0 the official plugin falls back to its legacy extractors.
     packages:
       - apache-airflow==2.9.1
       - apache-airflow-providers-openlineage==1.7.0
       - &amazon apache-airflow-providers-amazon
       - &postgres apache-airflow-providers-postgres
       - &sqlite apache-airflow-providers-sqlite
-    emitters: &legacy-emitters
+    emitters:
       # It imports there only with this extra.
       official: acryl-datahub-airflow-plugin[airflow2]==1.6.0
       lite: &lite datahub-airflow-plugin-lite==0.1.3
@@ -82,18 +82,18 @@ stacks:
       none:
 
   # These three differ in the provider, so the first and the last run only the cases that it can affect.
-  airflow2.11-ol1.7:
+  airflow2.11-ol1.8:
     <<: *airflow
     as_of: 2026-03-16
-    note: *legacy
+    note: Airflow 2.10 and later refuse to start with provider 1.7.0, so 1.8.0 is the oldest that runs here.
     cases: &lineage-cases [airflow/inlets-outlets, openlineage/*, sqlite/*, postgres/*, amazon/*]
-    packages: [apache-airflow==2.11.2, apache-airflow-providers-openlineage==1.7.0, *amazon, *postgres, *sqlite]
-    emitters: *legacy-emitters
+    packages: [apache-airflow==2.11.2, apache-airflow-providers-openlineage==1.8.0, *amazon, *postgres, *sqlite]
+    emitters: *emitters2
 
   airflow2.11-ol2.11:
     <<: *airflow
     as_of: 2026-03-16
-    upgrades: [airflow2.10-ol2.0, airflow2.11-ol1.7]
+    upgrades: [airflow2.10-ol2.0, airflow2.11-ol1.8]
     packages: [apache-airflow==2.11.2, apache-airflow-providers-openlineage==2.11.0, *amazon, *postgres, *sqlite]
     emitters: *emitters2
 
@@ -169,7 +169,14 @@ stacks:
     as_of: 2027-01-01
     upgrades: [airflow2.11-ol2.11-warehouses]
     cases: *warehouse-cases
-    packages: [apache-airflow==3.4.1, apache-airflow-providers-openlineage==2.20.2, *google, *mysql, *snowflake]
+    packages:
+      - apache-airflow==3.4.1
+      - apache-airflow-providers-openlineage==2.20.2
+      - *google
+      - *mysql
+      - *snowflake
+      # Snowflake's dialect does not import under 2.1, and the hook then gives no lineage at all.
+      - sqlalchemy<2.1
     without: *unused
     emitters: *emitters3
 

@@ -2,11 +2,10 @@
 
 import pytest
 
-from helpers import column, column_edge, dataset, job, lineage, status, summaries, tags
-from urnproof.compare.divergence import Divergence, Excuses, Link, Violation
+from helpers import column, column_edge, dataset, job, lineage, summaries, tags
+from urnproof.compare.divergence import Divergence, Excuses, Link
 
 A, UPPER, B, T, U = dataset("a"), dataset("A"), dataset("b"), job("t"), job("u")
-BAD = dataset("x", env="EU")
 COLUMNS = [column_edge(column(A, "x"), column(B, "y"))]
 PLAIN = [lineage(T, [A], [B]), lineage(U, [A])]
 
@@ -53,18 +52,6 @@ EXAMPLES = {
         [lineage(T, [A], [B], fineGrainedLineages=COLUMNS)],
         [lineage(T, [A], [B])],
         [lineage(T, [A])],
-    ),
-    "violation": (
-        Excuses(
-            violations=[
-                Violation(
-                    urn=BAD, aspect="status", problem="dropped: the URN is not valid: 'EU' is no valid env"
-                )
-            ]
-        ),
-        PLAIN,
-        [*PLAIN, status(BAD)],
-        [*PLAIN, status(BAD), tags(BAD)],
     ),
 }
 

@@ -12,6 +12,23 @@ pytestmark = pytest.mark.cells
 BASE = "airflow/inlets-outlets"
 FAULTS = {
     "wrong-case": ("differs", "1 dataset changed URN: case"),
+    "wrong-env": ("differs", "datasets changed URN: env PROD -> QA"),
+    "invalid-env": ("differs", "'LIVE' is no valid env"),
+    "wrong-platform": ("differs", "changed URN: platform bigquery -> gbq"),
+    "no-bucket": ("differs", "changed URN: bucket 'lake' dropped"),
+    "wrong-cluster": ("differs", "1 dataFlow changed URN: env prod -> PROD"),
+    "wrong-owner": ("differs", "owner edges changed: entity type corpuser -> corpGroup"),
+    "dropped-edge": ("differs", "missing: publish runs after extract"),
+    "swapped-edges": ("differs", "wrong: publish reads bigquery,acme.marts.orders"),
+    "late-wipe": ("differs", "missing: publish writes bigquery,acme.marts.orders"),
+    "unfinished-run": ("differs", "starts and never ends: inlets_outlets_extract"),
+    "wrong-outcome": ("differs", "2 run outcomes changed"),
+    "leak": ("differs", "a secret is sent in dataJobInfo"),
+    "token-leak": ("differs", "a secret is sent in dataJobInfo"),
+    "soft-delete": ("differs", "soft deletions added"),
+    "unknown-field": ("differs", "the schema has no field Status.colour"),
+    "no-flow": ("differs", "never written, though its jobs are"),
+    "fail-task": ("differs", "inlets_outlets.extract ends as failed, not success"),
     "silence": ("error", "loaded but wrote nothing"),
     "import-error": ("error", "did not load: faulty: this plugin is meant not to load"),
     "crash": ("error", "died with the signal SIGSEGV"),
@@ -22,11 +39,6 @@ FAULTS = {
 }
 SPOILED = {
     "no-import": ({"code": "import missing_module"}, "error", "dags.py does not import: ModuleNotFoundError"),
-    "other-state": (
-        {"runs": [{"pipeline": "inlets_outlets", "tasks": {"extract": "success", "publish": "failed"}}]},
-        "error",
-        "inlets_outlets.publish ended as success, and case.yaml expects failed",
-    ),
     "other-dag": ({"runs": [{"pipeline": "outlets", "tasks": {}}]}, "error", "there is no DAG 'outlets'"),
 }
 
@@ -41,7 +53,11 @@ def trial(tmp_path_factory):
     with socket.create_server(("127.0.0.1", 0)) as other:
         for name in FAULTS:
             settings = {"fault": name, "other_port": other.getsockname()[1]}
-            variant(suite, BASE, name, settings=settings, deadline=6 if name == "hang" else 120)
+            more = {
+                "variables": {"api_secret": "planted-secret-variable"},
+                "deadline": 6 if name == "hang" else 120,
+            }
+            variant(suite, BASE, name, settings=settings, **more)
         arguments = ("--cell", AIRFLOW, "--case", "trial/*", "--emitter", PLUGINS / "faulty")
         finished, results = run(suite, *arguments, env=os.environ | {"MY_TOKEN": "x"})
         other.setblocking(False)
@@ -67,6 +83,20 @@ def test_a_fault_is_named(name, trial):
 def test_the_log_of_a_hang_shows_where(trial):
     suite, results = trial
     assert "in faulty_send" in (suite / results["trial/hang"]["log"]).read_text()
+
+
+def test_a_leaked_secret_is_in_nothing_that_is_kept(trial):
+    kept = [path for path in (trial[0] / "reports").rglob("*") if path.is_file()]
+    assert [path for path in kept if b"planted-secret" in path.read_bytes()] == []
+    assert "<removed>" in (trial[0] / trial[1]["trial/leak"]["snapshot"]).read_text()
+
+
+def test_results_give_parity_and_truth_apart(trial):
+    answers = [
+        (trial[1][f"trial/{name}"]["parity"], trial[1][f"trial/{name}"]["truth"])
+        for name in ("sound", "wrong-owner", "wrong-case")
+    ]
+    assert answers == [("same", "right"), ("differs", "right"), ("differs", "wrong")]
 
 
 def test_writes_where_silence_is_expected_differ(trial):

@@ -1,6 +1,7 @@
 """Mistakes in a suite's files or in the selection exit 2, and say where and what was meant."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -28,11 +29,16 @@ def invoke(suite, *arguments):
             "matrix.yaml",
             "orchestrator: dagster",
             "orchestrator: Dagster",
-            ["stacks.dagster1.9.orchestrator", "'dagster'"],
+            ["stacks.dagster1.7.orchestrator", "'dagster'"],
         ),
         ("matrix.yaml", "      lite: *lite", "      light: *lite", ["emitters.light", "'lite'"]),
         ("matrix.yaml", 'python: "3.11"', "python: 3.10", ["stacks.airflow2.9-ol1.7.python", "Quote it"]),
-        ("matrix.yaml", "dagster1.13-*", "dagster1.31-*", ["tiers.quick", "'dagster1.13-official'"]),
+        (
+            "matrix.yaml",
+            "dagster1.13-official]",
+            "dagster1.31-official]",
+            ["tiers.quick.cells", "'dagster1.13-official'"],
+        ),
         ("matrix.yaml", "  dagster1.13:", "  dagster1.9:", ["line", "'dagster1.9' occurs twice"]),
         ("matrix.yaml", "[dagster==1.9.13]", "[dagster=1.9.13]", ["stacks.dagster1.9.packages[0]"]),
         ("matrix.yaml", "format: 1", "format: [", ["line"]),
@@ -42,12 +48,21 @@ def invoke(suite, *arguments):
         (CASE, "runs:", "seed: dag.py\nruns:", ["seed", "'dags.py'"]),
         (CASE, "runs:", "requires: [apache-airflow>=9]\nruns:", ["requires", "never run"]),
         (LITE, "amazon/athena", "amazon/atena", ["where[0].cases", "'amazon/athena'"]),
+        (CASE, "runs:", "stacks: [airflow9*]\nruns:", ["stacks", "no stack matches"]),
+        (CASE, "runs:", "outage: {}\nruns:", ["outage", "needs an assertion"]),
+        (
+            CASE,
+            "source: The DAG, which declares them.",
+            "source: ingestion",
+            ["truth.source", "needs the service"],
+        ),
+        ("matrix.yaml", "borrows: dagster1.13", "borrows: dagster1.14", ["borrows", "nearest valid name"]),
         (LITE, "edge: tag", "edge: input", ["needs an `of`"]),
         (
             LOCK,
             "apache-airflow==2.11.2",
             "apache-airflow==2.11.1",
-            ["apache-airflow==2.11.2", "urnproof lock --cell"],
+            ["apache-airflow==2.11.2", "urnproof lock"],
         ),
     ],
 )
@@ -95,9 +110,7 @@ def test_a_suite_saved_on_windows_is_the_same_suite(suite):
         path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
 
     def contents(loaded):
-        plan = [
-            (cell.name, [case.spec for case in cases]) for cell, cases in loaded.plan(Selection("nightly"))
-        ]
+        plan = [(pair.cell.name, pair.case.spec) for pair in loaded.plan(Selection("nightly"))]
         golden = loaded.goldens.find("airflow/retry", "airflow2.11-ol2.11")
         return plan, loaded.divergences("lite"), golden.snapshot(), golden.edited
 
@@ -114,25 +127,26 @@ def test_cells_lists_a_name_a_line_or_json(suite):
 def test_the_reference_suite_is_whole():
     loaded = Suite(ROOT)
     assert loaded.leftovers() == []
-    for stack, cases in loaded.pairs.items():
-        for case in cases:
-            golden = loaded.goldens.find(case.name, stack)
-            assert (golden and not golden.edited) or not case.has_golden, (stack, case.name)
+    for pair in loaded.plan(Selection("nightly")):
+        golden = loaded.goldens.find(pair.case.name, pair.cell.golden_stack)
+        assert bool(golden and not golden.edited) == loaded.has_golden(pair.case, pair.cell.golden_stack), (
+            pair
+        )
     assert [cell.lock for cell in loaded.matrix.cells.values() if "://" in cell.lock.read_text()] == []
 
 
 def test_goldens_that_nothing_uses_are_found_and_accept_removes_them(suite, tmp_path):
-    shutil.rmtree(suite / "fixtures/providers/airflow/odd-names")
+    shutil.rmtree(suite / "fixtures/providers/dagster/urn-metadata")
     (suite / "golden/airflow/retry/0123.json").write_text("[]")
     assert ["unused golden" in line for line in Suite(suite).leftovers()] == [True, True]
     assert invoke(suite, "accept", "--out", str(tmp_path)).exit_code == 0
     assert Suite(suite).leftovers() == []
-    assert not (suite / "golden/airflow/odd-names").exists()
+    assert not (suite / "golden/dagster/urn-metadata").exists()
 
 
 def test_a_divergence_whose_scope_fits_nothing_is_stale(suite):
     path = suite / LITE
-    path.write_text(path.read_text().replace("- airflow3.*", "- dagster1.9", 1))
+    path.write_text(re.sub(r"(stacks:\n\s+)- .*(\n\s+- .*)*", r"\1- dagster1.9", path.read_text(), count=1))
     [problem] = Suite(suite).leftovers()
     assert "is stale" in problem
 
@@ -140,3 +154,26 @@ def test_a_divergence_whose_scope_fits_nothing_is_stale(suite):
 def test_a_pin_can_depend_on_the_patch_release_of_python():
     lock = "six==1 ; python_full_version < '3.11.5'\nsix==2 ; python_full_version >= '3.11.5'\n"
     assert [locks.pins(lock, python)["six"] for python in ("3.11.2", "3.11.6", "3.11")] == ["1", "2", "2"]
+
+
+def test_what_is_planned_and_in_which_mode(suite):
+    def planned(**selection):
+        return {
+            (pair.cell.name, pair.case.name): pair.mode for pair in Suite(suite).plan(Selection(**selection))
+        }
+
+    matrix = suite / "matrix.yaml"
+    matrix.write_text(
+        matrix.read_text().replace("  airflow3.2-ol2.17:\n", "  airflow3.2-ol2.17:\n    mode: real\n")
+    )
+    nightly = planned(tier="nightly", mode="fast")
+    assert nightly["airflow3.2-ol2.17-lite", "airflow/retry"] == "real"
+    assert nightly["airflow3.4-ol2.20-none", "scheduler/retry-history"] == "real"
+    assert nightly["airflow3.4-ol2.20-lite", "airflow/gms-settings"] == "fast"
+    assert ("airflow3.4-ol2.20-official", "airflow/gms-settings") not in nightly
+    assert ("airflow2.9-ol1.7-lite", "airflow/asset-alias") not in nightly
+    assert set(planned(tier="real").values()) == {"real"}
+
+
+def test_the_quick_tier_needs_no_service_from_outside():
+    assert {name for pair in Suite(ROOT).plan(Selection()) for name in pair.case.spec.services} == {"athena"}

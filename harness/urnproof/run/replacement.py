@@ -59,6 +59,8 @@ def replace(matrix: Matrix, cell: Cell, wanted: str) -> Cell:
     for sibling in matrix.cells.values():
         if sibling.stack == cell.stack and sibling.distribution == name:
             return dataclasses.replace(sibling, requirement=wanted, replaced=True)
+    # The control has no API of its own.
+    api = (cell if cell.requirement else matrix.official(cell.golden_stack) or cell).api
     return dataclasses.replace(
-        cell, name=f"{cell.stack}-{name}", emitter=name, requirement=wanted, replaced=True
+        cell, name=f"{cell.stack}-{name}", emitter=name, requirement=wanted, api=api, replaced=True
     )

@@ -2,8 +2,9 @@
 
 import fnmatch
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,6 +18,8 @@ from urnproof.files import read_text
 T = TypeVar("T")
 
 MAX_NODES = 1_000_000
+
+_type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 class Document(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -46,7 +49,7 @@ def load(path: Path, shape: type[T]) -> T:
         for visited, _ in enumerate(_nodes(content)):
             if visited > MAX_NODES:
                 raise InputError(f"{path}: it holds more than {MAX_NODES:,} values")
-        _check_names(content, inspect.type_info(shape), path, "")
+        _check_names(content, _type_info(shape), path, "")
         return msgspec.convert(content, shape)
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""

@@ -32,7 +32,8 @@ def ingest(recipe: str, port: str, output: str) -> None:
     from datahub.entrypoints import main
 
     network.allow([int(port)])
-    os.environ.update(PORT=port, OUTPUT=output)
+    # The Glue source takes no endpoint from its recipe.
+    os.environ.update(PORT=port, OUTPUT=output, AWS_ENDPOINT_URL=f"http://127.0.0.1:{port}")
     sys.argv = ["datahub", "ingest", "--config", str(Path(recipe)), "--no-default-report", "--no-progress"]
     main()  # type: ignore[no-untyped-call]
 

@@ -48,6 +48,8 @@ def for_real(home: Path) -> dict[str, str]:
         "AIRFLOW__CORE__PARALLELISM": "1",
         "_AIRFLOW__SKIP_DATABASE_EXECUTOR_COMPATIBILITY_CHECK": "1",
         "AIRFLOW__SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME": "0.1",
+        # SQLite has no row locks, so a worker that also schedules would race the scheduler and count a try twice.
+        "AIRFLOW__SCHEDULER__SCHEDULE_AFTER_TASK_EXECUTION": "False",
         # The driver stores each case's DAGs itself.
         "AIRFLOW__SCHEDULER__STANDALONE_DAG_PROCESSOR": "True",
         # The default stalls Airflow 3 for up to 5 s between tasks.

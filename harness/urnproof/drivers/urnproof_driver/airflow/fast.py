@@ -21,15 +21,9 @@ from urnproof_driver import Message
 from urnproof_driver.airflow import config, runs
 from urnproof_driver.airflow.runs import version
 
-# What nearly every case would import for itself. A version that lacks one does without it.
-_COMMON = [
-    "airflow.providers.common.sql.operators.sql",
-    "airflow.providers.openlineage.sqlparser",
-    "airflow.providers.openlineage.extractors",
-    "airflow.providers.openlineage.plugins.adapter",
-    "openlineage.client.run",
-    "boto3",
-]
+# What many cases would import for themselves. Nothing of OpenLineage belongs here: the order in which its
+# modules are imported decides the `_producer` of each facet, which the official plugin sends on.
+_COMMON = ["airflow.providers.common.sql.operators.sql", "boto3"]
 
 
 class Scheduler:

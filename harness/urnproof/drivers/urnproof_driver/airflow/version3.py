@@ -10,8 +10,8 @@ from airflow.models.serialized_dag import SerializedDagModel
 from airflow.sdk.definitions.dag import _run_task
 from airflow.sdk.execution_time import supervisor, task_runner
 from airflow.utils import timezone
+from airflow.utils.session import create_session
 from airflow.utils.types import DagRunTriggeredByType, DagRunType
-from sqlalchemy.orm import object_session
 
 from urnproof_driver import Message
 
@@ -88,8 +88,9 @@ def tries(instance: Any) -> int:
 
 
 def run_task(scheduled: Any, task: Any) -> None:
-    # The runner adds a task that has deferred to a session of its own.
-    object_session(scheduled).expunge(scheduled)
+    # A copy that belongs to no session, as the runner adds a task that has deferred to its own.
+    with create_session() as session:
+        scheduled = session.get(type(scheduled), scheduled.id)
     if _MINOR == 0:
         scheduled.task = task
         _run_task(ti=scheduled, run_triggerer=True)

@@ -1,0 +1,173 @@
+"""Which upgrade changes which URN, and where each emitter is wrong, as a Markdown page.
+
+python scripts/findings.py reports/results.json > docs/findings.md
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+
+from urnproof.compare.diff import diff
+from urnproof.compare.graph import Level
+from urnproof.compare.truth import short_name
+from urnproof.files import read_text
+from urnproof.gms.replay import read_snapshots
+from urnproof.metadata import urns
+from urnproof.report.results import Result, Results
+from urnproof.suite.matrix import CONTROL, OFFICIAL
+from urnproof.suite.suite import Suite
+
+_AXES = {
+    "apache-airflow": "Airflow",
+    "dagster": "Dagster",
+    "apache-airflow-providers-openlineage": "provider",
+    "acryl-datahub-airflow-plugin": "plugin",
+    "acryl-datahub-dagster-plugin": "plugin",
+}
+_NAMED = ("dataset", "dataFlow", "dataJob")
+_INTRODUCTION = """\
+# Findings
+
+Made from the results of the nightly tier by `make findings`; do not edit it. A dataset is written
+`platform,name`, with its env unless that is PROD."""
+
+
+def _code(text: str) -> str:
+    escaped = " ".join(text.split()).replace("|", "\\|")
+    return f"`` {escaped} ``" if "`" in text else f"`{escaped}`"
+
+
+def _table(heading: list[str], rows: Iterable[Iterable[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [heading, ["---"] * len(heading), *rows])
+
+
+class Page:
+    def __init__(self, suite: Suite, results: list[Result]) -> None:
+        self._suite = suite
+        self._results = {(each.cell, each.case): each for each in results}
+        self._cells = suite.matrix.cells
+
+    def _moves(self, earlier: str, later: str) -> Iterator[list[str]]:
+        for case in self._suite.cases:
+            pair = [self._results.get((f"{stack}-{OFFICIAL}", case)) for stack in (earlier, later)]
+            paths = [Path(each.snapshot) for each in pair if each and each.golden and each.snapshot]
+            if len(paths) == 2:
+                before, after = read_snapshots(*paths)
+                delta = diff(before, after, Level.URNS).delta
+                changes = [*sorted(delta.renames.items()), *((urn, "") for urn in sorted(delta.missing))]
+                for old, new in [*changes, *(("", urn) for urn in sorted(delta.added))]:
+                    if urns.entity_type(old or new) in _NAMED:
+                        yield [case, *(_code(short_name(urn)) if urn else "none" for urn in (old, new))]
+
+    def _versions(self, stack: str) -> dict[str, str]:
+        goldens = (self._suite.goldens.find(case, stack) for case in self._suite.cases)
+        recorded_by = next(golden.recorded_by for golden in goldens if golden)
+        return {axis: recorded_by[name] for name, axis in _AXES.items() if name in recorded_by}
+
+    def upgrades(self) -> Iterator[str]:
+        yield "## Which upgrade changes which URN\n\nDatasets, flows and jobs that the official plugin names."
+        unchanged = []
+        for later, stack in self._suite.matrix.stacks.items():
+            for earlier in stack.upgrades:
+                was, now = self._versions(earlier), self._versions(later)
+                title = ", ".join(
+                    f"{axis} {was[axis]} to {now[axis]}" for axis in now if was[axis] != now[axis]
+                )
+                stacks = f"`{earlier}` to `{later}`"
+                if rows := list(self._moves(earlier, later)):
+                    yield from (
+                        f"### {title[0].upper()}{title[1:]}",
+                        stacks,
+                        _table(["Case", "Before", "After"], rows),
+                    )
+                else:
+                    unchanged.append(f"- {title} ({stacks})")
+        yield "### No change\n\n" + "\n".join(unchanged)
+
+    def faults(self) -> Iterator[str]:
+        for emitter in dict.fromkeys(
+            cell.emitter for cell in self._cells.values() if cell.emitter != CONTROL
+        ):
+            stacks: dict[tuple[str, str], list[str]] = defaultdict(list)
+            ran: dict[str, int] = defaultdict(int)
+            for (cell, case), result in self._results.items():
+                if self._cells[cell].emitter == emitter:
+                    ran[case] += 1
+                    for text in result.violations:
+                        stacks[case, text].append(self._cells[cell].stack)
+            rows: dict[tuple[str, str], list[str]] = defaultdict(list)
+            for (case, text), where in sorted(stacks.items()):
+                rows[case, "all" if len(where) == ran[case] else ", ".join(where)].append(_code(text))
+            table = _table(
+                ["Case", "Stacks", "What"], ([*key, "<br>".join(texts)] for key, texts in rows.items())
+            )
+            reasons = (
+                f"[golden/divergences/{emitter}.yaml](../golden/divergences/{emitter}.yaml) has the reasons."
+            )
+            yield from (
+                f"## Where {emitter} is wrong",
+                f"Wrong edges and violated invariants. {reasons}",
+                table,
+            )
+
+    def outages(self) -> Iterator[str]:
+        def row(result: Result) -> list[str]:
+            held = [result.measures.get(f"{what} held, seconds") for what in ("tasks", "scheduler", "sensor")]
+            stored = [f"{result.measures[name]:g}" for name in ("entities", "finished runs")]
+            return [
+                result.case,
+                result.cell,
+                *stored,
+                *("" if each is None else f"{each:.1f}" for each in held),
+            ]
+
+        chosen = [
+            result
+            for (cell, case), result in sorted(self._results.items(), key=lambda each: each[0][::-1])
+            if self._suite.cases[case].spec.outage and self._cells[cell].emitter != CONTROL
+        ]
+        heading = ["Case", "Cell", "Entities", "Finished runs", "Tasks held", "Scheduler held", "Sensor held"]
+        yield "## Outages\n\nWhat was stored, and the seconds spent in the emitter, on two shared cores."
+        yield _table(heading, map(row, chosen))
+
+    def queries(self) -> Iterator[str]:
+        rows = [
+            [case, cell, f"{count - control.measures['warehouse queries']:+g}"]
+            for (cell, case), result in sorted(self._results.items(), key=lambda each: each[0][::-1])
+            if (count := result.measures.get("warehouse queries")) and self._cells[cell].emitter != CONTROL
+            if (control := self._results.get((f"{self._cells[cell].stack}-{CONTROL}", case)))
+        ]
+        yield "## Extra warehouse queries\n\nMore than the control makes."
+        yield _table(["Case", "Cell", "Queries"], rows)
+
+    def collisions(self) -> Iterator[str]:
+        def runs(result: Result | None) -> set[str]:
+            entities = read_snapshots(Path(result.snapshot))[0].entities if result and result.snapshot else {}
+            return {urn for urn in entities if urns.entity_type(urn) == "dataProcessInstance"}
+
+        outcomes: dict[str, list[bool]] = defaultdict(list)
+        for name, cell in self._cells.items():
+            first, second = (
+                runs(self._results.get((name, f"airflow/{each}-instance"))) for each in ("cluster", "second")
+            )
+            if first and second:
+                outcomes[cell.emitter].append(bool(first & second))
+        lines = [
+            f"- {emitter}: their runs collide on {sum(each)} of {len(each)} stacks."
+            for emitter, each in outcomes.items()
+        ]
+        yield (
+            "## Two Airflows with one DAG id\n\nWith different `platform_instance` and equal run ids:\n\n"
+            + "\n".join(lines)
+        )
+
+    def text(self) -> str:
+        sections = (self.upgrades(), self.faults(), self.collisions(), self.queries(), self.outages())
+        return "\n\n".join([_INTRODUCTION, *(part for section in sections for part in section)])
+
+
+if __name__ == "__main__":
+    print(Page(Suite(), msgspec.json.decode(read_text(Path(sys.argv[1])), type=Results).results).text())
