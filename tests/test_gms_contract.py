@@ -241,6 +241,7 @@ def test_a_connection_fault_lasts_until_it_is_healed(kind, error, mock_gms):
     mock_gms.inject(Fault(connection=kind))
     with pytest.raises(error):
         restli(mock_gms, status(A), timeout=0.3)
+    assert [request.status for request in mock_gms.requests] == ([] if kind == "refuse" else [0])
     mock_gms.heal()
     assert restli(mock_gms, status(B)) == 200
     assert set(mock_gms.snapshot().entities) == {B}

@@ -1,2 +1,1299 @@
 format: 1
-divergences: []
+divergences:
+- cause: marker-tag
+  reason: Lite puts a tag of its own name on every flow and job (its setting emitted_by_tag).
+  where:
+  - cases:
+    - '*'
+    - '!outage/*'
+    - '!airflow/captures-off'
+    - '!airflow/gms-settings'
+    - '!airflow/kill-switch'
+    - '!amazon/athena-results'
+    - '!openlineage/facets-off'
+    - '!postgres/parser-off'
+    added:
+    - urn:li:tag:datahub-airflow-plugin-lite
+    - edge: tag
+      to: urn:li:tag:datahub-airflow-plugin-lite
+- cause: no-column-lineage
+  reason: Lite has no column lineage. Official derives it from SQL.
+  where:
+  - stacks:
+    - airflow2.9-ol1.7
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - amazon/athena
+    - sqlite/insert-select
+    lacks: column-lineage
+  - stacks:
+    - airflow3*
+    cases:
+    - google/bigquery-destination
+    lacks: column-lineage
+  - cases:
+    - mysql/mixed-case
+    - mysql/starrocks
+    - snowflake/one-table
+    - snowflake/with-openlineage
+    lacks: column-lineage
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - postgres/cte
+    - postgres/dev-cluster
+    - postgres/insert-select
+    - postgres/mixed-case
+    - postgres/secrets
+    - postgres/several-statements
+    lacks: column-lineage
+- cause: official-broken
+  reason: Official 1.6 raises in every task hook beside provider 2.20, so its goldens there hold only the flow and
+    the bare jobs. Lite sends the runs and the lineage.
+  where:
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - airflow/inlets-outlets
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataJob:(urn:li:dataFlow:(airflow,nightly_load,prod),copy)
+    - urn:li:dataProcessInstance:700f2791bbca4251a57d4e00812de15c
+    - urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:hive,legacy.visits,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:kafka,eu.clicks,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/staging/orders.parquet,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:snowflake,Sales.Raw.Customers,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,nightly_load,prod),copy)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,legacy.visits,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:kafka,eu.clicks,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,Sales.Raw.Customers,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/staging/orders.parquet,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),publish)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),publish)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/staging/orders.parquet,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),publish)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),publish)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:700f2791bbca4251a57d4e00812de15c
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/staging/orders.parquet,PROD)
+    - of: urn:li:dataProcessInstance:700f2791bbca4251a57d4e00812de15c
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:700f2791bbca4251a57d4e00812de15c
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.orders,PROD)
+    - of: urn:li:dataProcessInstance:700f2791bbca4251a57d4e00812de15c
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),publish)
+    - of: urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,legacy.visits,PROD)
+    - of: urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:kafka,eu.clicks,PROD)
+    - of: urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,Sales.Raw.Customers,DEV)
+    - of: urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/staging/orders.parquet,PROD)
+    - of: urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - amazon/athena
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:27993f466e05ccb49e8ecc6fd148ddd5
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena,prod),insert)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena,prod),insert)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena,prod),insert)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:27993f466e05ccb49e8ecc6fd148ddd5
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
+    - of: urn:li:dataProcessInstance:27993f466e05ccb49e8ecc6fd148ddd5
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:27993f466e05ccb49e8ecc6fd148ddd5
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataProcessInstance:27993f466e05ccb49e8ecc6fd148ddd5
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena,prod),insert)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - amazon/glue-job
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:7c125ec2021b04e249d59625f4207a2d
+    - urn:li:dataset:(urn:li:dataPlatform:glue,dw.events,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,glue_job,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,glue_job,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:glue,dw.events,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,glue_job,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:7c125ec2021b04e249d59625f4207a2d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+    - of: urn:li:dataProcessInstance:7c125ec2021b04e249d59625f4207a2d
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:7c125ec2021b04e249d59625f4207a2d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:glue,dw.events,PROD)
+    - of: urn:li:dataProcessInstance:7c125ec2021b04e249d59625f4207a2d
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,glue_job,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - amazon/s3-copy
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:87c5109ad73b5ec10c159a96a1638d7d
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a_csv,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a_csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,s3_copy,prod),copy)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a_csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,s3_copy,prod),copy)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a_csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,s3_copy,prod),copy)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:87c5109ad73b5ec10c159a96a1638d7d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a_csv,PROD)
+    - of: urn:li:dataProcessInstance:87c5109ad73b5ec10c159a96a1638d7d
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:87c5109ad73b5ec10c159a96a1638d7d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a_csv,PROD)
+    - of: urn:li:dataProcessInstance:87c5109ad73b5ec10c159a96a1638d7d
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,s3_copy,prod),copy)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - openlineage/athena-names
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:03f034a1dd7d20bee015f211a3e2162d
+    - urn:li:dataset:(urn:li:dataPlatform:athena,lake.events,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena_names,prod),read)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,lake.events,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena_names,prod),read)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:03f034a1dd7d20bee015f211a3e2162d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,lake.events,PROD)
+    - of: urn:li:dataProcessInstance:03f034a1dd7d20bee015f211a3e2162d
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:03f034a1dd7d20bee015f211a3e2162d
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena_names,prod),read)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - openlineage/facets
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:3c7bb91fe101abf881d7112c3ec0ae6f
+    - urn:li:dataProcessInstance:db3e345af57e33a7e7fb8960f5b98249
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:gcs,bkt/p/x,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a_csv,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),object_stores)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:gcs,bkt/p/x,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),object_stores)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a_csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),object_stores)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),object_stores)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),warehouses)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),object_stores)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),warehouses)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),warehouses)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),warehouses)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),warehouses)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:3c7bb91fe101abf881d7112c3ec0ae6f
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:gcs,bkt/p/x,PROD)
+    - of: urn:li:dataProcessInstance:3c7bb91fe101abf881d7112c3ec0ae6f
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a_csv,PROD)
+    - of: urn:li:dataProcessInstance:3c7bb91fe101abf881d7112c3ec0ae6f
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:3c7bb91fe101abf881d7112c3ec0ae6f
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a,PROD)
+    - of: urn:li:dataProcessInstance:3c7bb91fe101abf881d7112c3ec0ae6f
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),object_stores)
+    - of: urn:li:dataProcessInstance:db3e345af57e33a7e7fb8960f5b98249
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:db3e345af57e33a7e7fb8960f5b98249
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+    - of: urn:li:dataProcessInstance:db3e345af57e33a7e7fb8960f5b98249
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:db3e345af57e33a7e7fb8960f5b98249
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.orders,PROD)
+    - of: urn:li:dataProcessInstance:db3e345af57e33a7e7fb8960f5b98249
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),warehouses)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - openlineage/failure-after-success
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:3e23bf88953e476e31ef91fcaa094203
+    - urn:li:dataProcessInstance:9344862caa1a8178c5f8d928990c0257
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,late_lineage,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:3e23bf88953e476e31ef91fcaa094203
+      edge: outcome
+      to: STARTED, FAILURE
+    - of: urn:li:dataProcessInstance:3e23bf88953e476e31ef91fcaa094203
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,late_lineage,prod),load)
+    - of: urn:li:dataProcessInstance:9344862caa1a8178c5f8d928990c0257
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:9344862caa1a8178c5f8d928990c0257
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataProcessInstance:9344862caa1a8178c5f8d928990c0257
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,late_lineage,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - openlineage/other-stores
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+    - urn:li:dataset:(urn:li:dataPlatform:adls,cont@acct.dfs.core.windows.net/p/x,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:redshift,dev.none.t,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,other_stores,prod),copy)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:adls,cont@acct.dfs.core.windows.net/p/x,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,other_stores,prod),copy)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,other_stores,prod),copy)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:redshift,dev.none.t,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,other_stores,prod),copy)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:adls,cont@acct.dfs.core.windows.net/p/x,PROD)
+    - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:redshift,dev.none.t,PROD)
+    - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,other_stores,prod),copy)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - postgres/cte
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - postgres/dev-cluster
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+      edge: parent
+      to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,emea)
+    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV)
+    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV)
+    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV)
+    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+      edge: parent
+      to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,emea)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - postgres/insert-select
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:5e7dfd8129d21be35e075e0f7edc764d
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:5e7dfd8129d21be35e075e0f7edc764d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:5e7dfd8129d21be35e075e0f7edc764d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:5e7dfd8129d21be35e075e0f7edc764d
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:5e7dfd8129d21be35e075e0f7edc764d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataProcessInstance:5e7dfd8129d21be35e075e0f7edc764d
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - postgres/merge
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:5ab792a1b0c355ab464647ac6bad6e3a
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,merge,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,merge,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,merge,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:5ab792a1b0c355ab464647ac6bad6e3a
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:5ab792a1b0c355ab464647ac6bad6e3a
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:5ab792a1b0c355ab464647ac6bad6e3a
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataProcessInstance:5ab792a1b0c355ab464647ac6bad6e3a
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,merge,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - postgres/mixed-case
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:aef6bea1735d65a64ff8b34e7d701d65
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mixed_case,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mixed_case,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mixed_case,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:aef6bea1735d65a64ff8b34e7d701d65
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataProcessInstance:aef6bea1735d65a64ff8b34e7d701d65
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:aef6bea1735d65a64ff8b34e7d701d65
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD)
+    - of: urn:li:dataProcessInstance:aef6bea1735d65a64ff8b34e7d701d65
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,mixed_case,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - postgres/secrets
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:2abe1bf9d2bb89371297504fbdbd3cae
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,secrets,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,secrets,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,secrets,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:2abe1bf9d2bb89371297504fbdbd3cae
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:2abe1bf9d2bb89371297504fbdbd3cae
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:2abe1bf9d2bb89371297504fbdbd3cae
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataProcessInstance:2abe1bf9d2bb89371297504fbdbd3cae
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,secrets,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - postgres/several-statements
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - sqlite/insert-select
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:2b539a9111a85425e1c7f24645a3dea0
+    - urn:li:dataProcessInstance:2d4fd5c832ce6c0ea07823867ae5e480
+    - urn:li:dataProcessInstance:a9386df0d762bab0e49cdf17ad91188d
+    - urn:li:dataset:(urn:li:dataPlatform:sqlite,orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:sqlite,totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_orders)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_orders)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_totals)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_orders)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_totals)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_totals)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_totals)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:2b539a9111a85425e1c7f24645a3dea0
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:2b539a9111a85425e1c7f24645a3dea0
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,orders,PROD)
+    - of: urn:li:dataProcessInstance:2b539a9111a85425e1c7f24645a3dea0
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_orders)
+    - of: urn:li:dataProcessInstance:2d4fd5c832ce6c0ea07823867ae5e480
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,orders,PROD)
+    - of: urn:li:dataProcessInstance:2d4fd5c832ce6c0ea07823867ae5e480
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:2d4fd5c832ce6c0ea07823867ae5e480
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,totals,PROD)
+    - of: urn:li:dataProcessInstance:2d4fd5c832ce6c0ea07823867ae5e480
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+    - of: urn:li:dataProcessInstance:a9386df0d762bab0e49cdf17ad91188d
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:a9386df0d762bab0e49cdf17ad91188d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,totals,PROD)
+    - of: urn:li:dataProcessInstance:a9386df0d762bab0e49cdf17ad91188d
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_totals)
+- cause: alias-unresolved
+  reason: Lite does not look at the Assets that a task adds to an alias while it runs. Official 1.7 does.
+  where:
+  - stacks:
+    - airflow3*
+    cases:
+    - airflow/asset-alias
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+    violations:
+    - 'missing: export writes s3,lake/exports/today'
+  - stacks:
+    - airflow2*
+    cases:
+    - airflow/asset-alias
+    violations:
+    - 'missing: export writes s3,lake/exports/today'
+- cause: file-names
+  reason: Lite drops the leading slash of a file, which official keeps but for Assets in 1.6. Official 1.7 leaves
+    out files from OpenLineage.
+  where:
+  - stacks:
+    - airflow3*
+    cases:
+    - airflow/asset-uris
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/in.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    cases:
+    - openlineage/other-stores
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/in.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+  - stacks:
+    - airflow3*
+    cases:
+    - openlineage/other-stores
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,other_stores,prod),copy)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+- cause: captures-off
+  reason: With the capture of owners or tags off, official writes over what was set by hand and lite leaves it.
+    With lineage off, lite still gives the run its outputs.
+  where:
+  - cases:
+    - airflow/captures-off
+    added:
+    - urn:li:corpuser:steward
+    - urn:li:corpuser:unknown
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - urn:li:tag:certified
+    - of: urn:li:dataFlow:(airflow,captures_off,prod)
+      edge: owner
+      to: urn:li:corpuser:steward
+      note: BUSINESS_OWNER
+    - of: urn:li:dataFlow:(airflow,captures_off,prod)
+      edge: tag
+      to: urn:li:tag:certified
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,captures_off,prod),load)
+      edge: owner
+      to: urn:li:corpuser:steward
+      note: BUSINESS_OWNER
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,captures_off,prod),load)
+      edge: tag
+      to: urn:li:tag:certified
+    - of: urn:li:dataProcessInstance:f3a9278f07d630553d4bbbcb620d4351
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    missing:
+    - urn:li:corpuser:airflow
+- cause: invalid-env
+  reason: Both use `cluster` as the env of an Asset without checking it. Official raises when the GMS refuses that
+    and sends no run; lite goes on, and more of its writes are refused.
+  where:
+  - cases:
+    - airflow/invalid-cluster
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load)
+    violations:
+    - 'dropped: urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,EU-WEST) status: the URN is not valid: ''EU-WEST''
+      is no valid env'
+    - 'rejected: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load) dataJobInputOutput: outputDatasets[0]:
+      urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,EU-WEST) is no valid URN: ''EU-WEST'' is no valid env'
+    - 'rejected: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c dataProcessInstanceOutput: outputs[0]:
+      urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,EU-WEST) is no valid URN: ''EU-WEST'' is no valid env'
+- cause: non-ascii-escaping
+  reason: Official's client escapes a non-ASCII entityUrn twice, and so stores these entities under garbled URNs.
+    Lite sends them intact.
+  where:
+  - cases:
+    - airflow/non-ascii-names
+    rewritten:
+      urn:li:dataFlow:(airflow,caf\u00e9,prod): urn:li:dataFlow:(airflow,café,prod)
+      urn:li:dataJob:(urn:li:dataFlow:(airflow,caf\u00e9,prod),\u96c6\u8a08): urn:li:dataJob:(urn:li:dataFlow:(airflow,café,prod),集計)
+      urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.gr\u00f6\u00dfen,PROD): urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.größen,PROD)
+- cause: athena-catalog
+  reason: Official keeps the catalog and the letter case that the provider gives an Athena table. Lite names it
+    database.table in lower case.
+  where:
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    - '!airflow2.9-ol1.7'
+    cases:
+    - amazon/athena
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.other.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - openlineage/athena-names
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.Lake.Events,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,lake.events,PROD)
+- cause: athena-named-twice
+  reason: On Airflow 3 official also parses the query itself, and gives each table a second URN with the task's
+    database in front. Lite has one URN for each.
+  where:
+  - stacks:
+    - airflow3*
+    cases:
+    - amazon/athena
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,dw.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:athena,dw.other.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
+- cause: athena-result-location
+  reason: Official lists the S3 folder for query results as an output. Lite leaves it out unless asked, and then
+    on Airflow 2.9 names the one result file that the provider reports.
+  where:
+  - stacks:
+    - airflow3*
+    cases:
+    - amazon/athena
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,results/athena,PROD)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    cases:
+    - amazon/athena
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,/athena/,PROD)
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - amazon/athena-results
+    violations:
+    - 'missing: insert writes s3,results/athena'
+    - 'wrong: insert writes s3,results/athena/00000000-0000-4000-8000-000000000001_csv'
+- cause: s3-extension
+  reason: Lite turns the dot before an S3 object's extension into an underscore, as DataHub's Glue source does and
+    its S3 source does not. Official keeps the dot (and 1.6 gets the bucket wrong).
+  where:
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - amazon/s3-copy
+    violations:
+    - 'missing: copy reads s3,lake/raw/a.csv'
+    - 'missing: copy writes s3,lake/curated/a.csv'
+    - 'wrong: copy reads s3,lake/raw/a_csv, which ingestion does not create'
+    - 'wrong: copy writes s3,lake/curated/a_csv, which ingestion does not create'
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    cases:
+    - amazon/s3-copy
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:s3,curated/a.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a_csv,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,raw/a.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a_csv,PROD)
+    violations:
+    - 'missing: copy reads s3,lake/raw/a.csv'
+    - 'missing: copy writes s3,lake/curated/a.csv'
+    - 'wrong: copy reads s3,lake/raw/a_csv, which ingestion does not create'
+    - 'wrong: copy writes s3,lake/curated/a_csv, which ingestion does not create'
+  - stacks:
+    - airflow3*
+    cases:
+    - amazon/s3-copy
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a_csv,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a_csv,PROD)
+    violations:
+    - 'missing: copy reads s3,lake/raw/a.csv'
+    - 'missing: copy writes s3,lake/curated/a.csv'
+    - 'wrong: copy reads s3,lake/raw/a_csv, which ingestion does not create'
+    - 'wrong: copy writes s3,lake/curated/a_csv, which ingestion does not create'
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - amazon/s3-copy
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:s3,s3://lake/curated/a.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a_csv,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,s3://lake/raw/a.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a_csv,PROD)
+    violations:
+    - 'missing: copy reads s3,lake/raw/a.csv'
+    - 'missing: copy writes s3,lake/curated/a.csv'
+    - 'wrong: copy reads s3,lake/raw/a_csv, which ingestion does not create'
+    - 'wrong: copy writes s3,lake/curated/a_csv, which ingestion does not create'
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - openlineage/facets
+    violations:
+    - 'missing: object_stores reads s3,lake/raw/a.csv'
+    - 'wrong: object_stores reads s3,lake/raw/a_csv'
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    cases:
+    - openlineage/facets
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:s3,raw/a.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a_csv,PROD)
+    violations:
+    - 'missing: object_stores reads s3,lake/raw/a.csv'
+    - 'wrong: object_stores reads s3,lake/raw/a_csv'
+  - stacks:
+    - airflow3*
+    cases:
+    - openlineage/facets
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a_csv,PROD)
+    violations:
+    - 'missing: object_stores reads s3,lake/raw/a.csv'
+    - 'wrong: object_stores reads s3,lake/raw/a_csv'
+- cause: object-names
+  reason: Official 1.6 names an OpenLineage object by its key alone, on the platform of its scheme. Lite keeps the
+    bucket and says `gcs` and `adls`, where official 1.7 says `gcs` and `abs`.
+  where:
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    cases:
+    - openlineage/facets
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:gs,p/x,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,bkt/p/x,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,curated/a,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a,PROD)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    cases:
+    - openlineage/other-stores
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:abfss,p/x,PROD): urn:li:dataset:(urn:li:dataPlatform:adls,cont@acct.dfs.core.windows.net/p/x,PROD)
+  - stacks:
+    - airflow3*
+    cases:
+    - openlineage/other-stores
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:abs,cont@acct.dfs.core.windows.net/p/x,PROD): urn:li:dataset:(urn:li:dataPlatform:adls,cont@acct.dfs.core.windows.net/p/x,PROD)
+- cause: lower-case
+  reason: Lite lower-cases Snowflake and Redshift names from facets, and keeps the `None` that stands for an unknown
+    Redshift schema. Official leaves the case and drops the `None`.
+  where:
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - openlineage/facets
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:snowflake,DB.SCH.TBL,PROD): urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - openlineage/other-stores
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:redshift,dev.t,PROD): urn:li:dataset:(urn:li:dataPlatform:redshift,dev.none.t,PROD)
+  - cases:
+    - snowflake/one-table
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:snowflake,DB.SCH.TBL,PROD): urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+  - stacks:
+    - airflow2*
+    cases:
+    - snowflake/with-openlineage
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:snowflake,DB.SCH.TBL,PROD): urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:snowflake,DB.SCH.TOTALS,PROD): urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.totals,PROD)
+- cause: snowflake-asset
+  reason: Like official, lite names a Snowflake Asset by the path of its URI.
+  where:
+  - cases:
+    - snowflake/one-table
+    violations:
+    - 'missing: as_asset reads snowflake,db.sch.tbl'
+    - 'wrong: as_asset reads snowflake,org-acct/DB/SCH/TBL'
+- cause: mysql-names
+  reason: Lite has the database in a MySQL name, which official leaves out. Its own parser adds the table again
+    in lower case, and it has no setting for the platform of one connection.
+  where:
+  - cases:
+    - mysql/mixed-case
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:mysql,orders,PROD): urn:li:dataset:(urn:li:dataPlatform:mysql,shop.orders,PROD)
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:mysql,shop.MixedCase,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:mysql,shop.mixedcase,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mixed_case,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:mysql,shop.MixedCase,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mixed_case,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:mysql,shop.mixedcase,PROD)
+    - of: urn:li:dataProcessInstance:aef6bea1735d65a64ff8b34e7d701d65
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:mysql,shop.MixedCase,PROD)
+    - of: urn:li:dataProcessInstance:aef6bea1735d65a64ff8b34e7d701d65
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:mysql,shop.mixedcase,PROD)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:mysql,mixedcase,PROD)
+    violations:
+    - 'wrong: load writes mysql,shop.mixedcase'
+  - cases:
+    - mysql/starrocks
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:mysql,orders,PROD): urn:li:dataset:(urn:li:dataPlatform:mysql,shop.orders,PROD)
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:mysql,shop.Totals,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:mysql,shop.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,starrocks,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:mysql,shop.Totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,starrocks,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:mysql,shop.totals,PROD)
+    - of: urn:li:dataProcessInstance:e3c269f7d2fce68bdef7e9265a83479d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:mysql,shop.Totals,PROD)
+    - of: urn:li:dataProcessInstance:e3c269f7d2fce68bdef7e9265a83479d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:mysql,shop.totals,PROD)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:mysql,totals,PROD)
+    violations:
+    - 'missing: load reads starrocks,eu.shop.orders,DEV'
+    - 'missing: load writes starrocks,eu.shop.totals,DEV'
+    - 'wrong: load reads mysql,shop.orders'
+    - 'wrong: load writes mysql,shop.Totals'
+    - 'wrong: load writes mysql,shop.totals'
+- cause: failure-erases
+  reason: A run that fails writes the lineage that it found, which is none, over what is stored.
+  where:
+  - cases:
+    - openlineage/failure-after-success
+    violations:
+    - 'erased by a failed run: output urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD) of urn:li:dataJob:(urn:li:dataFlow:(airflow,late_lineage,prod),load)'
+- cause: late-facets
+  reason: When a task ends, lite asks again for the facets of its start. Official does not on Airflow 3 or with
+    the legacy extractors, and so misses what the task learned.
+  where:
+  - stacks:
+    - airflow2.9-ol1.7
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - openlineage/failure-after-success
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataProcessInstance:9344862caa1a8178c5f8d928990c0257
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+- cause: quoted-case
+  reason: Lite keeps the case of a quoted Postgres table. Official lower-cases it.
+  where:
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - postgres/mixed-case
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.mixedcase,PROD): urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD)
+- cause: provider-mismatch
+  reason: The SQL provider of this stack passes an argument that OpenLineage provider 1.7.0 does not take, so with
+    its own parser off lite finds no table.
+  where:
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - postgres/parser-off
+    violations:
+    - 'missing: load reads postgres,shop.public.customers'
+    - 'missing: load reads postgres,shop.public.orders'
+    - 'missing: load writes postgres,shop.public.totals'
+- cause: all-statements
+  reason: Lite parses every statement of a list. Official parses only the first.
+  where:
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - postgres/several-statements
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+- cause: sqlite-schema
+  reason: Official puts a schema `public`, which SQLite does not have, in front of a table, and on Airflow 3 the
+    database file's name too. Lite uses the bare table name.
+  where:
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - sqlite/insert-select
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:sqlite,public.orders,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:sqlite,public.totals,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,totals,PROD)
+  - stacks:
+    - airflow3*
+    cases:
+    - sqlite/insert-select
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.orders,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.totals,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,totals,PROD)
+- cause: sqlite-unparsed
+  reason: The SQLite hook has no OpenLineage support, so on Airflow 2 official finds no tables when it uses the
+    provider. Lite's own parser finds them.
+  where:
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    cases:
+    - sqlite/insert-select
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:sqlite,orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:sqlite,totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_orders)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_totals)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,totals,PROD)
+    - of: urn:li:dataProcessInstance:2b539a9111a85425e1c7f24645a3dea0
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,orders,PROD)
+    - of: urn:li:dataProcessInstance:2d4fd5c832ce6c0ea07823867ae5e480
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,orders,PROD)
+    - of: urn:li:dataProcessInstance:2d4fd5c832ce6c0ea07823867ae5e480
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,totals,PROD)
+    - of: urn:li:dataProcessInstance:a9386df0d762bab0e49cdf17ad91188d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,totals,PROD)
+- cause: mapped-upstream
+  reason: On Airflow 2.9 the running copy of a mapped task does not know its upstream tasks, and that is where the
+    plugin looks.
+  where:
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - airflow/mapped-tasks
+    violations:
+    - 'missing: load runs after regions'
+- cause: skip-never-ends
+  reason: It has no hook for a task that skips itself, so the run that it started stays open.
+  where:
+  - cases:
+    - airflow/skip
+    violations:
+    - 'starts and never ends: skip_nothing_to_do_manual__2024-01-01T00:00:00+00:00'
+- cause: resume-starts-again
+  reason: On Airflow 3 it does not recognise a task that resumes after deferring, and starts its run a second time.
+  where:
+  - stacks:
+    - airflow3*
+    cases:
+    - airflow/deferrable
+    violations:
+    - 'starts and never ends: deferrable_wait_manual__2024-01-01T00:00:00+00:00'
+- cause: template-unrendered
+  reason: It sends an outlet's name as written, with the template in it.
+  where:
+  - cases:
+    - airflow/templated-outlet
+    violations:
+    - 'missing: export writes s3,lake/exports/2024-01-01'
+    - 'wrong: export writes s3,lake/exports/{{ ds }}'
+- cause: secret-in-sql
+  reason: It sends the rendered SQL in the job's properties, without masking the secrets in it.
+  where:
+  - cases:
+    - postgres/secrets
+    violations:
+    - a secret is sent in dataJobInfo
+- cause: thread-per-call
+  reason: It starts a thread for each call of the listener, with no limit, and they pile up behind a slow GMS.
+  where:
+  - cases:
+    - outage/airflow-backlog
+    violations:
+    - a process has more than 20 threads

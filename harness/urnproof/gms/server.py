@@ -35,8 +35,8 @@ _SECRET_HEADER = re.compile(_SECRET_NAME, re.IGNORECASE)
 _SECRET_PARAMETER = re.compile(rf"(?<=[?&])({_SECRET_NAME})=[^&]*", re.IGNORECASE)
 
 
-class Request(msgspec.Struct, frozen=True):
-    """One request as it arrived, less its credentials. A status of 0 means that it got no answer."""
+class Request(msgspec.Struct):
+    """One request as it arrived, less its credentials. A status of 0 means that it has had no answer."""
 
     method: str
     target: str
@@ -63,7 +63,7 @@ class MockGms:
         self.host, self.port, self.token = host, port, token
         self.requests: list[Request] = []
         self.unknown_routes: list[str] = []
-        self._log = log or self.requests.append
+        self._log = log
         self._tls = tls
         self._store = Store()
         self._lock = threading.Lock()
@@ -180,15 +180,21 @@ class MockGms:
         arrived = time.time()
         found = routes.find(request.method, request.rel_url.raw_path, request.query.get("action"))
         write = bool(found and found[0].writes)
-        body = b""
+        body, refusal = b"", None
         try:
             body = await _read_body(request)
-            reply = await self._misbehave(write) or self._answer(request, found, body)
         except _TooLarge:
-            reply = routes.error(413, f"the body is larger than {MAX_BODY >> 20} MiB")
+            refusal = routes.error(413, f"the body is larger than {MAX_BODY >> 20} MiB")
         except (ConnectionError, web.RequestPayloadError):
-            reply = routes.Reply(0)
-        self._log(self._entry(request, body, reply.status, write, arrived))
+            refusal = routes.Reply(0)
+        entry = self._entry(request, body, write, arrived)
+        if self._log is None:
+            # Before the answer, which a fault may hold back for ever.
+            self.requests.append(entry)
+        reply = refusal or await self._misbehave(write) or self._answer(request, found, body)
+        entry.status = reply.status
+        if self._log:
+            self._log(entry)
         if not reply.status:
             _reset(request.transport)
         return web.Response(
@@ -230,9 +236,7 @@ class MockGms:
             self.unknown_routes.append(f"{request.method} {_target(request)} ({unknown})")
             return routes.error(404, f"the mock GMS does not implement this: {unknown}")
 
-    def _entry(
-        self, request: web.BaseRequest, body: bytes, status: int, write: bool, arrived: float
-    ) -> Request:
+    def _entry(self, request: web.BaseRequest, body: bytes, write: bool, arrived: float) -> Request:
         headers = {
             name: REMOVED if _SECRET_HEADER.fullmatch(name) else _printable(value)
             for name, value in request.headers.items()
@@ -240,7 +244,7 @@ class MockGms:
         text = body.decode(errors="replace")
         if self.token:
             text = text.replace(self.token, REMOVED)
-        return Request(request.method, _target(request), headers, text, status, write, arrived)
+        return Request(request.method, _target(request), headers, text, 0, write, arrived)
 
 
 class _TooLarge(Exception):

@@ -48,7 +48,7 @@ def for_real(home: Path) -> dict[str, str]:
         "AIRFLOW__CORE__PARALLELISM": "1",
         "_AIRFLOW__SKIP_DATABASE_EXECUTOR_COMPATIBILITY_CHECK": "1",
         "AIRFLOW__SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME": "0.1",
-        # SQLite has no row locks, so a worker that also schedules would race the scheduler and count a try twice.
+        # SQLite has no row locks, so a worker that schedules would race the scheduler and count a try twice.
         "AIRFLOW__SCHEDULER__SCHEDULE_AFTER_TASK_EXECUTION": "False",
         # The driver stores each case's DAGs itself.
         "AIRFLOW__SCHEDULER__STANDALONE_DAG_PROCESSOR": "True",
