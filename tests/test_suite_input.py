@@ -32,7 +32,7 @@ def invoke(suite, *arguments):
             ["stacks.dagster1.7.orchestrator", "'dagster'"],
         ),
         ("matrix.yaml", "      lite: *lite", "      light: *lite", ["emitters.light", "'lite'"]),
-        ("matrix.yaml", 'python: "3.11"', "python: 3.10", ["stacks.airflow2.9-ol1.7.python", "Quote it"]),
+        ("matrix.yaml", 'python: "3.11"', "python: 3.10", ["tools.python", "Quote it"]),
         (
             "matrix.yaml",
             "dagster1.13-official]",
@@ -47,7 +47,7 @@ def invoke(suite, *arguments):
         (CASE, "upstream_failed", "upstream-failed", ["runs[0].tasks.never", "'upstream_failed'"]),
         (CASE, "runs:", "seed: dag.py\nruns:", ["seed", "'dags.py'"]),
         (CASE, "runs:", "requires: [apache-airflow>=9]\nruns:", ["requires", "never run"]),
-        (LITE, "amazon/athena", "amazon/atena", ["where[0].cases", "'amazon/athena'"]),
+        (LITE, "amazon/athena", "amazon/atena", ["where[0].cases", "'amazon/athena-results'"]),
         (CASE, "runs:", "stacks: [airflow9*]\nruns:", ["stacks", "no stack matches"]),
         (CASE, "runs:", "outage: {}\nruns:", ["outage", "needs an assertion"]),
         (
@@ -90,7 +90,7 @@ def test_a_mistake_in_a_file(suite, file, old, new, said, tmp_path):
         (["record", "--cell", "*-lite"], "only `official` cells record"),
         (["record", "--emitter", "x"], "goldens come only from the official plugins"),
         (["accept", "--out", "nowhere"], "nothing is proposed"),
-        (["capture", ".", "--cell", "dagster1.13", "--out", "x.json"], "'dagster1.13-official'"),
+        (["capture", ".", "--cell", "dagster1.13-offical", "--out", "x.json"], "'dagster1.13-official'"),
         (["capture", ".", "--cell", "dagster1.13-official", "--out", "x.json"], "--execute"),
     ],
 )
@@ -103,6 +103,11 @@ def test_yaml_that_expands_without_end_is_refused(suite):
     levels = [f"l{n}: &l{n} [{', '.join([f'*l{n - 1}'] * 9)}]" for n in range(1, 12)]
     (suite / "matrix.yaml").write_text("\n".join(["l0: &l0 x", *levels]))
     assert "more than 1,000,000 values" in invoke(suite, "cells").output
+
+
+def test_yaml_that_is_nested_too_deeply_is_refused(suite):
+    (suite / "matrix.yaml").write_text("[" * 100_000)
+    assert "nested more than 100 levels" in invoke(suite, "cells").output
 
 
 def test_a_suite_saved_on_windows_is_the_same_suite(suite):

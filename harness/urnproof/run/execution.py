@@ -149,11 +149,11 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
 
 
 def _kept(snapshot: Snapshot, paths: dict[str, str], token: str) -> Snapshot:
-    """Remove secrets, and give our own folders fixed names in custom properties, such as `fileloc`."""
+    """Remove secrets, and in custom properties put the driver's fixed names for our own folders."""
 
     def fixed(text: str) -> str:
         for actual, name in paths.items():
-            text = text.replace(f"{actual}/", f"{name}/")
+            text = text.replace(actual, name)
         return text
 
     def aspect(held: Any) -> Any:

@@ -23,7 +23,7 @@ from urnproof.suite.suite import Pair, Plan, Suite
 
 Judge = Callable[[Session, Services, Pair], Result]
 
-# Sessions open at once, for each job. Outage cases and real schedulers spend most of their time waiting.
+# Sessions open at once, for each job. Outage cases spend most of their time waiting.
 _SESSIONS_PER_JOB = 3
 _MAX_WAITING_CASES = 16
 
@@ -45,12 +45,17 @@ def run(
     runner = _Runner(len(plan), judge, options, rerun, processes, services)
     with processes, services, ThreadPoolExecutor(options.jobs * _SESSIONS_PER_JOB) as pool:
         try:
-            list(pool.map(runner.run_group, groups.values()))
+            # The daemon takes longest, and should not be left running alone at the end.
+            list(pool.map(runner.run_group, sorted(groups.values(), key=_slow_first)))
         except BaseException:
             # That releases every thread, which the pool then waits for.
             processes.cancel()
             raise
     return [runner.results[pair.cell.name, pair.case.name] for pair in plan]
+
+
+def _slow_first(pairs: Plan) -> int:
+    return -len(pairs) if pairs[0].mode == "real" and pairs[0].cell.spec.orchestrator == "dagster" else 0
 
 
 class _Runner:
@@ -69,10 +74,12 @@ class _Runner:
         self._slots, self._telling = threading.Semaphore(options.jobs), threading.Lock()
 
     def run_group(self, pairs: Plan) -> None:
-        first, started = pairs[0], time.monotonic()
-        with ExitStack() as stack:
+        first = pairs[0]
+        # A real orchestrator polls all the time, so it keeps one slot for as long as it is up.
+        with self._slots if first.mode == "real" else nullcontext(), ExitStack() as stack:
+            started = time.monotonic()
             try:
-                with self._slots:
+                with self._slots if first.mode == "fast" else nullcontext():
                     starting = session.start(
                         first.cell, first.mode, first.case.spec, self._options, self._processes
                     )
@@ -88,7 +95,7 @@ class _Runner:
                 list(pool.map(lambda pair: self._run_case(ready, pair), outages_first))
 
     def _slot(self, pair: Pair) -> AbstractContextManager[object]:
-        return nullcontext() if pair.case.spec.outage else self._slots
+        return nullcontext() if pair.case.spec.outage or pair.mode == "real" else self._slots
 
     def _run_case(self, ready: Session, pair: Pair) -> None:
         with self._slot(pair):

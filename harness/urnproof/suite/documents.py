@@ -18,6 +18,7 @@ from urnproof.files import read_text
 T = TypeVar("T")
 
 MAX_NODES = 1_000_000
+MAX_DEPTH = 100
 
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
@@ -26,7 +27,7 @@ class Document(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     pass
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(yaml.CSafeLoader):
     """PyYAML lets the later of two equal keys win, which would silently drop a stack or a task."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
@@ -43,7 +44,13 @@ class _Loader(yaml.SafeLoader):
 
 def load(path: Path, shape: type[T]) -> T:
     try:
-        content = yaml.load(read_text(path), _Loader)
+        text, depth = read_text(path), 0
+        # libyaml builds a document by recursion in C, which deep nesting would crash.
+        for event in yaml.parse(text, _Loader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_DEPTH:
+                raise InputError(f"{path}: it is nested more than {MAX_DEPTH} levels deep")
+        content = yaml.load(text, _Loader)
         if content is None:
             raise InputError(f"{path}: the file is empty")
         for visited, _ in enumerate(_nodes(content)):

@@ -1,6 +1,7 @@
 """A cell's lock: one `name==version` for each package, with markers and without URLs."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
@@ -8,6 +9,9 @@ from packaging.utils import canonicalize_name
 from urnproof.errors import InputError
 from urnproof.files import read_text
 from urnproof.suite.matrix import Locked
+
+# The cells of a matrix share most of their lines.
+_parsed = cache(Requirement)
 
 
 def pins(text: str, python: str) -> dict[str, str]:
@@ -17,7 +21,7 @@ def pins(text: str, python: str) -> dict[str, str]:
     found = {}
     for line in map(str.strip, text.splitlines()):
         if line and not line.startswith("#"):
-            pin = Requirement(line)
+            pin = _parsed(line)
             versions = [each.version for each in pin.specifier if each.operator == "=="]
             if not versions and not pin.url:
                 raise InvalidRequirement(f"'{line}' pins no version")

@@ -4,6 +4,7 @@ A driver module has `prepare(folder)`, which fills a template folder once for ea
 `warm(setup)`, which imports what all cases share, and `run(setup, job)`, called in a fork for each case.
 """
 
+from pathlib import Path
 from typing import Any
 
 Message = dict[str, Any]
@@ -11,3 +12,8 @@ Message = dict[str, Any]
 
 class Failure(Exception):
     """The case cannot be run. The message says why."""
+
+
+def fixed_paths(work: Path, source: Path) -> dict[str, str]:
+    """Exact texts that depend on where this case ran, each with the text to put in its place."""
+    return {f"{work}/": "/urnproof/work/", f"{source}/": "/urnproof/source/"}

@@ -55,7 +55,7 @@ def run(setup: Message, job: Message) -> Message:
     hook.on_starting(component=component)
     ended = runs.run_all(job, bag, "running", _schedule)
     hook.before_stopping(component=component)
-    return {"runs": ended, "paths": {str(work): "/urnproof/work", str(folder): "/urnproof/source"}}
+    return {"runs": ended, "paths": runs.paths(work, folder)}
 
 
 def _schedule(dag: Any, dag_run: Any, session: Any) -> None:

@@ -77,4 +77,4 @@ def run(setup: Message, job: Message) -> Message:
         ended = runs.run_all(job, bag, "queued", schedule)
     finally:
         booted.hand_over_logs(home)
-    return {"runs": ended, "paths": {str(home / name): f"/urnproof/{name}" for name in ("work", "source")}}
+    return {"runs": ended, "paths": runs.paths(home / "work", home / "source")}

@@ -1,6 +1,7 @@
 """What both modes do with a case. What differs between Airflow 2 and 3 is in `version2` and `version3`."""
 
 import datetime
+import hashlib
 import importlib
 import itertools
 import json
@@ -17,7 +18,7 @@ from airflow.listeners.listener import get_listener_manager
 from airflow.models import Connection, Variable
 from airflow.utils.session import create_session
 
-from urnproof_driver import Failure, Message, emitter, journal
+from urnproof_driver import Failure, Message, emitter, fixed_paths, journal
 from urnproof_driver.airflow import capture, config
 
 version: Any = importlib.import_module(f"{__package__}.version{airflow.__version__[0]}")
@@ -105,6 +106,12 @@ def run_all(job: Message, bag: Any, state: str, schedule: Schedule) -> list[Mess
             )
         journal.announce(job, "ran")
     return ended
+
+
+def paths(work: Path, source: Path) -> dict[str, str]:
+    """Airflow also names a DAG file's module for a hash of its path, and facets hold that name."""
+    hashes = (hashlib.sha1(str(file).encode()).hexdigest() for file in source.glob("*.py"))
+    return fixed_paths(work, source) | {f"unusual_prefix_{each}_": "unusual_prefix_" for each in hashes}
 
 
 def _name(instance: Any) -> str:

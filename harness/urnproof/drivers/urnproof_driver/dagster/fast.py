@@ -13,7 +13,7 @@ from dagster import DagsterInstance, SensorEvaluationContext
 from dagster._core.execution.api import execute_run
 
 from urnproof_case.dagster import datahub_sensor
-from urnproof_driver import Failure, Message, journal
+from urnproof_driver import Failure, Message, fixed_paths, journal
 from urnproof_driver.dagster.runs import Location, origins, run_all
 
 _MAX_TICKS = 200
@@ -29,7 +29,7 @@ def run(setup: Message, job: Message) -> Message:
     os.environ["DAGSTER_HOME"] = str(shutil.copytree(setup["template"], work / "dagster"))
     location = Location(Path(job["source"]), job["location"])
     ended = run_all(job, location, Daemon(location, in_outage=not job["emitter"]["patient"]))
-    return {"runs": ended, "paths": {str(work): "/urnproof/work", str(location.root): "/urnproof/source"}}
+    return {"runs": ended, "paths": fixed_paths(work, location.root)}
 
 
 class Daemon:

@@ -15,7 +15,7 @@ from dagster._core.errors import DagsterUserCodeUnreachableError
 from dagster._core.run_coordinator import SubmitRunContext
 from dagster._core.scheduler.instigation import InstigatorStatus
 
-from urnproof_driver import Failure, Message, booted, journal, network
+from urnproof_driver import Failure, Message, booted, fixed_paths, journal, network
 from urnproof_driver.dagster.runs import Location, origins, run_all
 
 _LOCATION = "definitions"
@@ -51,7 +51,7 @@ def run(setup: Message, job: Message) -> Message:
     finally:
         daemon.stop_code_server()
         booted.hand_over_logs(home)
-    return {"runs": ended, "paths": {str(home / name): f"/urnproof/{name}" for name in ("work", "source")}}
+    return {"runs": ended, "paths": fixed_paths(home / "work", home / "source")}
 
 
 class Daemon:
