@@ -1,5 +1,6 @@
 """`run`, tox, pytest and `capture`, from outside and on real cells."""
 
+import contextlib
 import json
 import shutil
 import signal
@@ -94,7 +95,9 @@ def test_an_interruption_leaves_no_process_and_no_results(suite, stop):
 
         def once_stuck():
             children = psutil.Process(harness.pid).children(recursive=True)
-            return children if any(each.name() == "sleep" for each in alive(children)) else None
+            # A short-lived child may be gone before it is asked for its name.
+            with contextlib.suppress(psutil.NoSuchProcess):
+                return children if any(each.name() == "sleep" for each in children) else None
 
         children = wait_for(once_stuck, 600)
         harness.send_signal(stop)

@@ -19,8 +19,8 @@ def contents(folder):
 
 
 def test_a_changed_case_is_recorded_reviewed_and_taken(suite):
-    source = suite / "fixtures/providers" / CASE / "definitions.py"
-    source.write_text(source.read_text().replace("shop.raw.orders", "SHOP.RAW.ORDERS"))
+    for source in (suite / "fixtures/providers" / CASE).glob("*.*"):
+        source.write_text(source.read_text().replace("shop.raw.orders", "SHOP.RAW.ORDERS"))
     variant(suite, CASE, "new")
     shutil.rmtree(suite / "golden/trial")
     selection = ("--cell", DAGSTER, "--case", CASE, "--case", "trial/new", "--case", "dagster/assets")
@@ -55,7 +55,7 @@ def test_output_that_varies_is_not_proposed(suite):
 
 def test_a_golden_edited_to_fit_the_output_is_no_pass(suite):
     for path in (
-        suite / "fixtures/providers" / CASE / "definitions.py",
+        *(suite / "fixtures/providers" / CASE).glob("*.*"),
         Suite(suite).goldens.find(CASE, "dagster1.13").path,
     ):
         path.write_text(path.read_text().replace("shop.raw.orders", "shop.raw.others"))
