@@ -27,6 +27,9 @@ emitters:
         - datahub.api.entities.dataprocess.dataprocess_instance
         - datahub.ingestion.graph.client
         - datahub.sql_parsing.sqlglot_lineage
+        - sqlglot.dialects.athena
+        - sqlglot.dialects.postgres
+        - sqlglot.dialects.sqlite
       lacks:
         - athena_include_result_location
         - enable_openlineage_facets

@@ -45,6 +45,8 @@ def run(
     runner = _Runner(len(plan), judge, options, rerun, processes, services)
     with processes, services, ThreadPoolExecutor(options.jobs * _SESSIONS_PER_JOB) as pool:
         try:
+            for name in sorted({name for pair in plan for name in pair.case.spec.services}):
+                pool.submit(services.start_early, name)
             # The daemon takes longest, and should not be left running alone at the end.
             list(pool.map(runner.run_group, sorted(groups.values(), key=_slow_first)))
         except BaseException:

@@ -27,6 +27,8 @@ def serve(driver: ModuleType, setup: Message) -> None:
     def reply(**message: object) -> None:
         os.write(replies, json.dumps(message).encode() + b"\n")
 
+    # Importing makes objects that all stay alive, so looking for garbage among them is wasted.
+    gc.set_threshold(100_000, 50, 100)
     try:
         driver.warm(setup)
     except Failure as failure:

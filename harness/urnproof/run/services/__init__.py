@@ -7,7 +7,7 @@ them. So a case's statements must be safe to repeat and to run beside each other
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -59,6 +59,12 @@ class Services(ExitStack):
                 name: own.enter_context(athena.serve()) if name == "athena" else self._port(name)
                 for name in names
             }
+
+    def start_early(self, name: str) -> None:
+        """Start a shared service while the first cell is starting. A failure is kept for its cases."""
+        with suppress(RunError, InputError):
+            if name != "athena":
+                self._port(name)
 
     def _port(self, name: str) -> int:
         def start() -> int:

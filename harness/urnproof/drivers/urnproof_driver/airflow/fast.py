@@ -15,15 +15,26 @@ from typing import Any
 from airflow import settings
 from airflow.listeners.listener import get_listener_manager
 from airflow.providers_manager import ProvidersManager
+from sqlalchemy import event
 from sqlalchemy.orm import configure_mappers
 
 from urnproof_driver import Message
 from urnproof_driver.airflow import config, runs
 from urnproof_driver.airflow.runs import version
 
-# What many cases would import for themselves. Nothing of OpenLineage belongs here: the order in which its
-# modules are imported decides the `_producer` of each facet, which the official plugin sends on.
-_COMMON = ["airflow.providers.common.sql.operators.sql", "boto3"]
+# What most cases would import for themselves, where the version has it. OpenLineage's provider does not
+# belong here: the order in which its modules are imported decides the `_producer` of each facet, which the
+# official plugin sends on.
+_COMMON = [
+    "a2wsgi",
+    "airflow.dag_processing.collection",
+    "airflow.providers.common.sql.operators.sql",
+    "anyio._backends._asyncio",
+    "boto3",
+    "jinja2.ext",
+    "openlineage.client",
+    "slugify",
+]
 
 
 class Scheduler:
@@ -50,6 +61,10 @@ def run(setup: Message, job: Message) -> Message:
     settings.dispose_orm()
     settings.configure_vars()
     settings.configure_orm()
+    # The database is thrown away, so nothing needs to reach the disk.
+    event.listen(
+        settings.engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=OFF")
+    )
     bag = runs.load(setup, job, source)
     hook, component = get_listener_manager().hook, Scheduler()
     hook.on_starting(component=component)

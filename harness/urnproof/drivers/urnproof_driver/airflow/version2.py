@@ -27,7 +27,11 @@ class Worker:
 
 def warm() -> None:
     import airflow.decorators
-    import airflow.operators.python  # noqa: F401
+    import airflow.operators.python
+
+    # Storing a DAG syncs its permissions, and for that imports much of the web server.
+    import airflow.www.security_appless  # noqa: F401
+    from airflow.providers.fab.auth_manager import fab_auth_manager  # noqa: F401
 
 
 def parse(source: Path) -> Any:
