@@ -106,7 +106,7 @@ def test_yaml_that_expands_without_end_is_refused(suite):
 
 
 def test_yaml_that_is_nested_too_deeply_is_refused(suite):
-    (suite / "matrix.yaml").write_text("[" * 100_000)
+    (suite / "matrix.yaml").write_text("[" * 101 + "]" * 101)
     assert "nested more than 100 levels" in invoke(suite, "cells").output
 
 
