@@ -40,7 +40,7 @@ def violations(spec: Spec, executed: Execution) -> list[Violation]:
     else:
         found += [*_erasures(spec, executed), *invariants.flows_exist(executed.snapshot)]
         found += invariants.runs_end(executed.snapshot)
-    if spec.silent and any(request.write for request in executed.requests):
+    if spec.silent and executed.wrote:
         found.append(Violation("silence", "it writes, and the case expects silence"))
     return list(dict.fromkeys(found))
 

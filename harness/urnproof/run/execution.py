@@ -70,6 +70,10 @@ class Execution:
     journal: list[Note]
 
     @property
+    def wrote(self) -> bool:
+        return any(request.write for request in self.requests)
+
+    @property
     def refused(self) -> list[str]:
         """The addresses that the cell tried to dial and was not let."""
         return list(dict.fromkeys(note.refused for note in self.journal if note.refused))

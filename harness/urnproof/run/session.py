@@ -61,7 +61,6 @@ class Session:
     """`gms` is set where the orchestrator was booted with its address. Otherwise each case gets its own."""
 
     cell: Cell
-    mode: Mode
     environment: Environment
     server: ForkServer
     gms: MockGms | None
@@ -94,7 +93,7 @@ class Session:
         if executed.refused:
             raise RunError(f"it tried to reach {executed.refused[0]}, which is no server of this case")
         may_be_silent = not self.emitter or case.spec.silent or (case.spec.outage and case.spec.outage.faults)
-        if not (may_be_silent or any(request.write for request in executed.requests)):
+        if not (may_be_silent or executed.wrote):
             raise RunError("the emitter loaded but wrote nothing, and the case expects writes")
         return executed
 
@@ -118,4 +117,4 @@ def start(cell: Cell, mode: Mode, spec: Spec, options: Options, processes: Proce
         }
         server = ForkServer(cell, environment, setup, _read_at_start(cell, mode, spec), processes, log)
         with closing(server):
-            yield Session(cell, mode, environment, server, gms, options.folder(cell))
+            yield Session(cell, environment, server, gms, options.folder(cell))

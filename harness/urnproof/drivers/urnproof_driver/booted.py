@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 
 from urnproof_driver import Failure
@@ -18,13 +17,11 @@ def is_running(pid: int) -> bool:
 
 
 class Process:
-    def __init__(
-        self, name: str, arguments: list[str], home: Path, env: Mapping[str, str] | None = None
-    ) -> None:
+    def __init__(self, name: str, arguments: list[str], home: Path) -> None:
         self.name, self.log = name, home / f"{name}.log"
         with self.log.open("ab") as output:
             self.popen = subprocess.Popen(
-                [sys.executable, *arguments], cwd=home / "work", env=env, stdout=output, stderr=output
+                [sys.executable, *arguments], cwd=home / "work", stdout=output, stderr=output
             )
 
     def check(self) -> None:
