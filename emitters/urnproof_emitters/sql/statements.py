@@ -1,0 +1,156 @@
+"""Statements that define, load and unload tables, and the choice between all that name tables."""
+
+import re
+
+from .changes import TEMPORARY, Changes
+from .cursor import Cursor, Unsure
+from .scopes import Scope
+from .sources import is_stage
+from .tokens import END, GROUP, NUMBER, PARAMETER, STRING, SUBQUERY, split, words
+
+_ESCAPE = re.compile(r"\\(.)|'(')", re.DOTALL)
+_ORIGINS = words("LIKE CLONE COPY")
+_NEVER_AN_OPTION = words("FROM INTO JOIN INSERT UPDATE MERGE CREATE EXEC EXECUTE UNION TO")
+
+
+class Statements(Changes):
+    def statement(self, cursor: Cursor) -> None:
+        scope = Scope()
+        if cursor.take("WITH"):
+            self.body(cursor, self.with_clause(cursor, scope))
+        elif cursor.take("TRUNCATE"):
+            self._truncate(cursor)
+        elif cursor.take("COPY"):
+            self._copy(cursor)
+        elif cursor.take("UNLOAD"):
+            self._unload(cursor)
+        elif cursor.take("LOAD", "DATA"):
+            self._load(cursor)
+        elif cursor.take("EXPORT", "DATA"):
+            self.expression(cursor, scope, ("AS",))
+            cursor.expect("AS")
+            self.query(cursor, scope)
+        elif cursor.take("REFRESH", "MATERIALIZED", "VIEW"):
+            cursor.take("CONCURRENTLY")
+            self.writes.add(self.table(cursor))
+            self.expression(cursor, scope)
+        else:
+            self.body(cursor, scope)
+
+    def create(self, cursor: Cursor) -> None:
+        """What follows CREATE TABLE or CREATE VIEW."""
+        self.if_absent = cursor.take("IF", "NOT", "EXISTS")
+        self.created = self.table(cursor)
+        while (key := cursor.key()) != END:
+            if key == "AS" and cursor.key(-1) != "STORED":
+                cursor.position += 1
+                self.query(cursor, Scope())
+            elif key in ("SELECT", SUBQUERY) or (key == "WITH" and _starts_ctes(cursor)):
+                if self.dialect.family == "mssql":
+                    raise Unsure("statements without a semicolon between them")
+                self.query(cursor, Scope())
+            elif key in _ORIGINS and cursor.key(1) not in ("GRANTS", "TAGS"):
+                cursor.position += 1
+                self.read(cursor, Scope())
+            elif key in _NEVER_AN_OPTION and cursor.key(1) not in ("=", GROUP, NUMBER):
+                raise cursor.unexpected()
+            else:
+                self._likes(Cursor(cursor.next().inside))
+
+    def _likes(self, columns: Cursor) -> None:
+        copies = self.dialect.family in ("postgres", "redshift", "mysql", "trino")
+        while columns.key() != END:
+            if copies and columns.key(-1) in (END, ",") and columns.take("LIKE"):
+                self.read(columns, Scope())
+            elif columns.next().key == "SELECT":
+                raise Unsure("a query among the columns of a table")
+
+    def _truncate(self, cursor: Cursor) -> None:
+        cursor.take("TABLE")
+        cursor.take("IF", "EXISTS")
+        while not self.writes or cursor.take(","):
+            self.only(cursor)
+            self.writes.add(self.table(cursor))
+            cursor.take("*")
+        if cursor.key() not in (END, "RESTART", "CONTINUE", "RESTRICT", "CASCADE", "PARTITION", "WITH"):
+            raise cursor.unexpected()
+        self.expression(cursor, Scope())
+
+    def _copy(self, cursor: Cursor) -> None:
+        if cursor.take("INTO"):
+            self._copy_into(cursor)
+        elif cursor.key() == SUBQUERY:
+            self.later(cursor.next(), Scope())
+            cursor.expect("TO")
+        else:
+            table = self.table(cursor)
+            cursor.take(GROUP)
+            if cursor.key() not in ("FROM", "TO"):
+                raise cursor.unexpected()
+            (self.writes if cursor.next().key == "FROM" else self.reads).add(table)
+
+    def _copy_into(self, cursor: Cursor) -> None:
+        unloading = cursor.key() == STRING or is_stage(cursor.token())
+        if unloading:
+            cursor.position += 1
+        else:
+            self.writes.add(self.table(cursor))
+            cursor.take(GROUP)
+        if not cursor.take("FROM"):
+            if unloading:
+                raise cursor.unexpected()
+        elif cursor.key() == SUBQUERY:
+            self.later(cursor.next(), Scope())
+        elif unloading:
+            self.read(cursor, Scope())
+        elif cursor.key() not in (STRING, PARAMETER):
+            raise cursor.unexpected()
+
+    def _unload(self, cursor: Cursor) -> None:
+        group = cursor.next()
+        cursor.expect("TO")
+        if group.key == SUBQUERY:
+            self.later(group, Scope())
+            return
+        if [each.key for each in group.inside] != [STRING]:
+            raise Unsure("an UNLOAD whose query is not written out")
+        literal = group.inside[0].text
+        if literal.startswith("$"):
+            tag = literal.index("$", 1) + 1
+            text = literal[tag:-tag]
+        else:
+            text = _ESCAPE.sub(_unescape, literal.lstrip("eE")[1:-1])
+        inner = split(text, self.dialect)
+        if len(inner) != 1 or inner[0].fault:
+            raise Unsure("an UNLOAD whose query is not understood")
+        self.query(Cursor(inner[0].tokens), Scope())
+
+    def _load(self, cursor: Cursor) -> None:
+        while cursor.key() not in ("INTO", "OVERWRITE", END):
+            cursor.position += 1
+        cursor.skip(("OVERWRITE", "INTO"))
+        if cursor.key() in TEMPORARY and cursor.key(1) == "TABLE":
+            cursor.position += 2
+            self.created, self.temporary = self.table(cursor), True
+        else:
+            cursor.take("TABLE")
+            self.writes.add(self.table(cursor))
+        if cursor.key() != END:
+            self.expression(cursor, Scope(), ("FROM",))
+
+
+def _starts_ctes(cursor: Cursor) -> bool:
+    defines = cursor.key(2) == "AS" or (cursor.key(2) == GROUP and cursor.key(3) == "AS")
+    option = cursor.key(1) in (
+        "SCHEMABINDING",
+        "ENCRYPTION",
+        "VIEW_METADATA",
+        "TAG",
+        "OIDS",
+        "SERDEPROPERTIES",
+    )
+    return cursor.key(1) == "RECURSIVE" or (defines and cursor.token(1).is_name and not option)
+
+
+def _unescape(found: re.Match[str]) -> str:
+    return found[2] or {"n": "\n", "r": "\r", "t": "\t"}.get(found[1], found[1])

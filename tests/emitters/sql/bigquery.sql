@@ -1,0 +1,20 @@
+SELECT """ " FROM x """, r'\d FROM y', b"z" FROM `my-project.Sales.Orders` # JOIN w
+SELECT * FROM my-project-123.ds.a JOIN `other`.ds.`b` USING (id) JOIN `other.ds`.c USING (id)
+SELECT * EXCEPT (a, b) REPLACE (1 AS c) FROM ds.a WHERE day = @day
+SELECT * FROM ds.a, UNNEST(a.items) AS item WITH OFFSET AS place, ds.b
+SELECT * FROM ds.a AS o, o.items AS i LEFT JOIN i.parts
+SELECT ARRAY(SELECT AS STRUCT x FROM UNNEST([1, 2]) x JOIN ds.b ON TRUE) FROM ds.a
+SELECT * FROM ds.a FOR SYSTEM_TIME AS OF TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 1 HOUR) JOIN ds.b USING (id)
+SELECT STRUCT<a INT64, b STRING>(1, 'x'), SAFE_CAST(n AS INT64), FROM ds.a TABLESAMPLE SYSTEM (1 PERCENT)
+SELECT * FROM ds.a PIVOT (SUM(n) FOR k IN ('x', 'y')) QUALIFY ROW_NUMBER() OVER () = 1
+WITH Recent AS (SELECT * FROM ds.a) SELECT * FROM recent
+INSERT ds.t (a) SELECT a FROM ds.a
+UPDATE ds.t x SET n = y.n FROM ds.u y WHERE x.id = y.id
+MERGE ds.t t USING ds.u u ON t.id = u.id WHEN NOT MATCHED THEN INSERT ROW WHEN NOT MATCHED BY SOURCE THEN DELETE
+CREATE OR REPLACE TABLE ds.t PARTITION BY DATE(ts) CLUSTER BY a, b OPTIONS (description = 'x') AS SELECT * FROM ds.a
+CREATE TABLE ds.t (items ARRAY<STRUCT<a INT64, b STRING>>)
+CREATE TABLE ds.t COPY ds.u
+CREATE TABLE ds.t LIKE ds.u
+CREATE MATERIALIZED VIEW ds.m AS (SELECT COUNT(*) FROM ds.a)
+EXPORT DATA OPTIONS (uri = 'gs://bucket/*.csv') AS SELECT * FROM ds.a
+TRUNCATE TABLE `p.ds.t`
