@@ -12,6 +12,7 @@ test: $(READY)
 
 nightly: $(READY)
 	$(BIN)/urnproof run --tier nightly
+	$(BIN)/python scripts/provider_parity.py reports/results.json
 	$(BIN)/urnproof run --tier real --out reports/real
 
 findings: $(READY)
@@ -28,11 +29,13 @@ benchmark: $(READY)
 	$(BIN)/python benchmarks/diff_speed.py
 	$(BIN)/python benchmarks/mock_speed.py
 	$(BIN)/python benchmarks/suite_speed.py
+	$(BIN)/python benchmarks/sql_speed.py
+	$(BIN)/python benchmarks/listener_speed.py
 
 setup: $(READY)
 
-$(READY): pyproject.toml dev-requirements.txt
+$(READY): pyproject.toml emitters/pyproject.toml dev-requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint dev-requirements.txt uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --requirements dev-requirements.txt --editable .
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --requirements dev-requirements.txt --editable . --editable emitters
 	touch $@

@@ -32,10 +32,12 @@ emitters:
         - sqlglot.dialects.sqlite
       lacks:
         - athena_include_result_location
+        - dataset_naming
         - enable_openlineage_facets
         - gms_url
         - openlineage_timeout_sec
         - retries
+        - s3_extension
         - ssl_verify
         - supplement_with_sql_parser
         - timeout_sec
@@ -51,6 +53,12 @@ emitters:
       entities: datahub_airflow_plugin_lite.entities
       # Lite gives up on facets after 5 s, which a busy machine could reach. A case's deadline comes first.
       raised_limits: {openlineage_timeout_sec: 3600}
+      lacks: [dataset_naming, s3_extension]
+  urnproof:
+    source: emitters
+    airflow:
+      entities: urnproof_emitters.airflow.entities
+      raised_limits: {openlineage_timeout_sec: 3600, timeout_sec: 3600}
 
 tools:
   python: "3.11"
@@ -64,6 +72,8 @@ stacks:
     packages:
       - apache-airflow==2.9.1
       - apache-airflow-providers-openlineage==1.7.0
+      # As in Airflow's constraints. 1.13.0 passes the provider an argument that it does not take yet.
+      - apache-airflow-providers-common-sql==1.12.0
       - &amazon apache-airflow-providers-amazon
       - &postgres apache-airflow-providers-postgres
       - &sqlite apache-airflow-providers-sqlite
@@ -71,6 +81,7 @@ stacks:
       # It imports there only with this extra.
       official: acryl-datahub-airflow-plugin[airflow2]==1.6.0
       lite: &lite datahub-airflow-plugin-lite==0.1.3
+      urnproof: &urnproof urnproof-emitters
       none:
 
   airflow2.10-ol2.0:
@@ -82,6 +93,7 @@ stacks:
       # The last release for Airflow 2.
       official: acryl-datahub-airflow-plugin==1.6.0
       lite: *lite
+      urnproof: *urnproof
       none:
 
   # These three differ in the provider, so the first and the last run only the cases that it can affect.
@@ -89,7 +101,7 @@ stacks:
     <<: *airflow
     as_of: 2026-03-16
     note: Airflow 2.10 and later refuse to start with provider 1.7.0, so 1.8.0 is the oldest that runs here.
-    cases: &lineage-cases [airflow/inlets-outlets, openlineage/*, sqlite/*, postgres/*, amazon/*]
+    cases: &lineage-cases [airflow/inlets-outlets, openlineage/*, sqlite/*, postgres/*, amazon/*, official-names/*]
     packages: [apache-airflow==2.11.2, apache-airflow-providers-openlineage==1.8.0, *amazon, *postgres, *sqlite]
     emitters: *emitters2
 
@@ -111,7 +123,7 @@ stacks:
   airflow2.11-ol2.11-warehouses:
     <<: *airflow
     as_of: 2026-03-16
-    cases: &warehouse-cases [google/*, mysql/*, snowflake/*]
+    cases: &warehouse-cases [google/*, mysql/*, snowflake/*, official-names/*]
     packages:
       - apache-airflow==2.11.2
       - apache-airflow-providers-openlineage==2.11.0
@@ -130,6 +142,7 @@ stacks:
     emitters: &emitters3
       official: acryl-datahub-airflow-plugin==1.7.0.17
       lite: *lite
+      urnproof: *urnproof
       none:
 
   airflow3.1-ol2.11-dh1.6:

@@ -15,7 +15,7 @@ PLUGINS = Path(__file__).parent / "plugins"
 
 
 def copy_suite(folder):
-    for name in ("fixtures", "golden"):
+    for name in ("emitters", "fixtures", "golden"):
         shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "matrix.yaml", folder)
     return folder

@@ -1146,18 +1146,6 @@ divergences:
     - postgres/mixed-case
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.mixedcase,PROD): urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD)
-- cause: provider-mismatch
-  reason: The SQL provider of this stack passes an argument that OpenLineage provider 1.7.0 does not take, so with
-    its own parser off lite finds no table.
-  where:
-  - stacks:
-    - airflow2.9-ol1.7
-    cases:
-    - postgres/parser-off
-    violations:
-    - 'missing: load reads postgres,shop.public.customers'
-    - 'missing: load reads postgres,shop.public.orders'
-    - 'missing: load writes postgres,shop.public.totals'
 - cause: all-statements
   reason: Lite parses every statement of a list. Official parses only the first.
   where:
@@ -1259,6 +1247,12 @@ divergences:
     - airflow/mapped-tasks
     violations:
     - 'missing: load runs after regions'
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - airflow/mapped-chain
+    violations:
+    - 'missing: load runs after name'
 - cause: skip-never-ends
   reason: It has no hook for a task that skips itself, so the run that it started stays open.
   where:
@@ -1297,3 +1291,149 @@ divergences:
     - outage/airflow-backlog
     violations:
     - a process has more than 20 threads
+- cause: mapped-overwrite
+  reason: Each copy of a mapped task writes its own lineage over that of the others, as with official. On Airflow
+    2.9 lite keeps the last copy's and official the first's.
+  where:
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - airflow/mapped-chain
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_us,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mapped_chain,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_us,PROD)
+    - of: urn:li:dataProcessInstance:a6e2eda79832ff24a4bf4599b5a5c36d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_us,PROD)
+    missing:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mapped_chain,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_eu,PROD)
+    - of: urn:li:dataProcessInstance:a6e2eda79832ff24a4bf4599b5a5c36d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_eu,PROD)
+    violations:
+    - 'missing: load writes postgres,shop.public.sales_eu'
+  - stacks:
+    - '!airflow2.9-ol1.7'
+    cases:
+    - airflow/mapped-chain
+    violations:
+    - 'missing: load writes postgres,shop.public.sales_eu'
+- cause: urn-strings
+  reason: Lite takes a plain URN as an inlet or outlet, and official does not. On Airflow 2 it misses the inlet,
+    which Airflow has removed by then.
+  where:
+  - stacks:
+    - airflow3*
+    cases:
+    - airflow/urn-strings
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:hive,legacy.totals,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:hive,legacy.visits,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,urn_strings,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,legacy.visits,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,urn_strings,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,legacy.totals,PROD)
+    - of: urn:li:dataProcessInstance:b1b3f1f2faa13c0ec527c2d13e8c9d72
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,legacy.visits,PROD)
+    - of: urn:li:dataProcessInstance:b1b3f1f2faa13c0ec527c2d13e8c9d72
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,legacy.totals,PROD)
+  - stacks:
+    - airflow2*
+    cases:
+    - airflow/urn-strings
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:hive,legacy.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,urn_strings,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,legacy.totals,PROD)
+    - of: urn:li:dataProcessInstance:b1b3f1f2faa13c0ec527c2d13e8c9d72
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,legacy.totals,PROD)
+    violations:
+    - 'missing: load reads hive,legacy.visits'
+- cause: namesakes
+  reason: For a table without a schema, provider 1.7.0 lists the table of that name in every schema, and lite takes
+    them all.
+  where:
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - postgres/cte
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    violations:
+    - 'wrong: load reads postgres,shop.archive.orders'
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - postgres/dev-cluster
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,DEV)
+    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,DEV)
+    violations:
+    - 'wrong: load reads postgres,shop.archive.orders,DEV'
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - postgres/insert-select
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataProcessInstance:5e7dfd8129d21be35e075e0f7edc764d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    violations:
+    - 'wrong: load reads postgres,shop.archive.orders'
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - postgres/merge
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,merge,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataProcessInstance:5ab792a1b0c355ab464647ac6bad6e3a
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    violations:
+    - 'wrong: load reads postgres,shop.archive.orders'
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - postgres/parser-off
+    violations:
+    - 'wrong: load reads postgres,shop.archive.orders'
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - postgres/several-statements
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    violations:
+    - 'wrong: load reads postgres,shop.archive.orders'

@@ -152,6 +152,12 @@ divergences:
     - airflow/mapped-tasks
     violations:
     - 'missing: load runs after regions'
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - airflow/mapped-chain
+    violations:
+    - 'missing: load runs after name'
 - cause: non-ascii-escaping
   reason: DataHub's client escapes a non-ASCII entityUrn twice in a single Rest.li write, and the server stores
     it so. References to the entity keep the real name, so the catalog is split.
@@ -529,3 +535,26 @@ divergences:
     - outage/dagster-500
     violations:
     - 0 of 2 finished runs are stored
+- cause: mapped-overwrite
+  reason: Each copy of a mapped task writes its own lineage over that of the others.
+  where:
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - airflow/mapped-chain
+    violations:
+    - 'missing: load writes postgres,shop.public.sales_us'
+  - stacks:
+    - '!airflow2.9-ol1.7'
+    cases:
+    - airflow/mapped-chain
+    violations:
+    - 'missing: load writes postgres,shop.public.sales_eu'
+- cause: urn-strings
+  reason: It takes only its own entity classes and Assets as inlets and outlets, and no plain URN.
+  where:
+  - cases:
+    - airflow/urn-strings
+    violations:
+    - 'missing: load reads hive,legacy.visits'
+    - 'missing: load writes hive,legacy.totals'

@@ -1,5 +1,7 @@
 """Reading the user's files, and writing ours whole or not at all."""
 
+import hashlib
+import os
 import uuid
 from pathlib import Path
 
@@ -26,3 +28,19 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path}: cannot write it: {error.strerror}") from None
+
+
+def folder_digest(folder: Path) -> str:
+    """Of the names and contents of its files, less hidden ones, what tools leave behind, and line ends."""
+    found = hashlib.sha256()
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not _is_left_behind(Path(parent, name), folder))
+        for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
+            content = hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+            found.update(f"{path.relative_to(folder).as_posix()} {content}\n".encode())
+    return found.hexdigest()[:16]
+
+
+def _is_left_behind(path: Path, root: Path) -> bool:
+    built = path.parent == root and path.name in ("build", "dist")
+    return built or path.name.startswith((".", "__pycache__")) or path.name.endswith(".egg-info")

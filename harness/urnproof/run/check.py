@@ -16,7 +16,6 @@ from urnproof.run.processes import Processes
 from urnproof.run.services import Services
 from urnproof.run.session import Session
 from urnproof.run.verdict import Judgement
-from urnproof.suite import divergences
 from urnproof.suite.cases import INGESTION
 from urnproof.suite.matrix import OFFICIAL
 from urnproof.suite.suite import Pair, Plan, Selection, Suite
@@ -83,15 +82,19 @@ class Check:
         if case.spec.truth and case.spec.truth.source == INGESTION:
             catalog = services.catalog(case.spec.services)
             verdict.check_against_ingestion(case.spec, catalog)
-        record = command(self.suite, "record", f"{cell.golden_stack}-{OFFICIAL}", pair)
+        reference = self.suite.reference(case, cell)
+        recorded, stack = reference or (case, cell.golden_stack)
+        record = command(
+            self.suite, "record", f"{stack}-{OFFICIAL}", dataclasses.replace(pair, case=recorded)
+        )
         golden = None
-        if self.suite.has_golden(case, cell.golden_stack):
-            if not (golden := self.suite.goldens.find(case.name, cell.golden_stack)):
-                raise RunError(f"there is no golden for {cell.golden_stack}. Run: {record}")
+        if reference:
+            if not (golden := self.suite.goldens.find(recorded.name, stack)):
+                raise RunError(f"there is no golden for {stack}. Run: {record}")
         elif not (case.spec.silent or case.spec.outage or case.spec.truth):
             raise RunError("official does not run this case, so it needs `truth` to prove anything")
         level = self.level or (Level.ASPECTS if cell.emitter == OFFICIAL else Level.GRAPH)
-        listed = divergences.select(self.suite.divergences(cell.emitter), cell.stack, case.name)
+        listed = self.suite.excused(cell, case)
         judged = verdict.of_emitter(
             pair, executed, golden.snapshot() if golden else None, level, listed, catalog
         )
@@ -103,7 +106,7 @@ class Check:
         if golden and golden.edited:
             facts |= {"reason": "the golden has been edited since it was recorded", "next": [record]}
             facts |= {"verdict": Verdict.ERROR} if judged.result.passed else {}
-        elif not judged.result.passed:
+        elif not (judged.result.passed or case.twin_of):
             moved = (
                 cell.emitter == OFFICIAL and not self.emitter and judged.compared and judged.compared.findings
             )

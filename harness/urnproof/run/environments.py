@@ -13,7 +13,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from urnproof.errors import RunError
-from urnproof.files import read_text
+from urnproof.files import folder_digest, read_text
 from urnproof.run import cache
 from urnproof.run.installer import Installer
 from urnproof.suite import locks
@@ -30,14 +30,15 @@ Say = Callable[[str], None]
 
 @dataclass(frozen=True)
 class Environment:
-    """`key` is the digest of what is installed."""
+    """`key` is the digest of what is installed. `overlay` holds an emitter that was built from its source."""
 
     python: Path
     key: str
     versions: dict[str, str]
+    overlay: Path | None = None
 
 
-def variables(python: Path, home: Path) -> dict[str, str]:
+def variables(python: Path, home: Path, overlay: Path | None = None) -> dict[str, str]:
     """Nothing is inherited: no credential, proxy or setting of the user's reaches a cell."""
     return {
         "PATH": f"{python.parent}{os.pathsep}/usr/local/bin{os.pathsep}{os.defpath}",
@@ -48,7 +49,7 @@ def variables(python: Path, home: Path) -> dict[str, str]:
         "LANG": "C.UTF-8",
         "TZ": "UTC",
         # Its sitecustomize closes the network to every Python process that inherits this.
-        "PYTHONPATH": str(DRIVERS),
+        "PYTHONPATH": os.pathsep.join(map(str, filter(None, [DRIVERS, overlay]))),
         "PYTHONHASHSEED": "0",
         "PYTHONDONTWRITEBYTECODE": "1",
         "PYTHONUNBUFFERED": "1",
@@ -81,7 +82,32 @@ def prepare(wanted: Locked, installer: Installer, say: Say, python: Path | None 
     python = (
         python or cache.folder(f"envs/{key}", install, installer.processes, has_python) / "bin" / "python"
     )
-    return Environment(python, key, _check(python, wanted.spec.python, lock))
+    versions = _check(python, wanted.spec.python, lock)
+    if not (isinstance(wanted, Cell) and wanted.source):
+        return Environment(python, key, versions)
+    build = cache.digest(folder_digest(wanted.source), wanted.spec.python)
+    overlay = _overlay(wanted.source, build, python, installer)
+    if wanted.distribution not in (built := _installed(overlay)):
+        raise RunError(
+            f"{wanted.source} builds {', '.join(built)}, and the matrix asks for {wanted.distribution}"
+        )
+    return Environment(python, cache.digest(key, build), versions | built, overlay)
+
+
+def _overlay(source: Path, build: str, python: Path, installer: Installer) -> Path:
+    """Apart from the virtualenv, so that an edit of the emitter costs one build and no cell an install."""
+
+    def install(folder: Path, held: int) -> None:
+        wheel, target = installer.build(source, folder), f"--target={folder / 'site-packages'}"
+        options = ("--no-deps", "--compile-bytecode", f"--python={python}", target)
+        installer.uv(f"install {wheel.name}", "pip", "install", *options, wheel, pass_fds=[held])
+
+    return cache.folder(f"emitters/{build}", install, installer.processes) / "site-packages"
+
+
+def _installed(site: Path) -> dict[str, str]:
+    names = (path.name.removesuffix(".dist-info").partition("-") for path in site.glob("*.dist-info"))
+    return {str(canonicalize_name(name)): version for name, _, version in names}
 
 
 def template(cell: Cell, environment: Environment, installer: Installer, say: Say) -> Path:
@@ -120,8 +146,7 @@ def _check(python: Path, minor: str, lock: str) -> dict[str, str]:
     site = prefix / "lib" / f"python{minor}" / "site-packages"
     if not (site.is_dir() and (prefix / "pyvenv.cfg").exists()):
         raise RunError(f"{python} is not the interpreter of a virtualenv of Python {minor}")
-    names = (path.name.removesuffix(".dist-info").partition("-") for path in site.glob("*.dist-info"))
-    versions = {str(canonicalize_name(name)): version for name, _, version in names}
+    versions = _installed(site)
     # Some pins depend on the patch release of Python.
     release = re.search(r"^version(?:_info)? = ([\d.]*\d)", read_text(prefix / "pyvenv.cfg"), re.MULTILINE)
     for name, pinned in locks.pins(lock, release[1] if release else minor).items():

@@ -50,7 +50,8 @@ class ForkServer:
                     *command,
                     msgspec.json.encode(setup | {"home": str(Path(self._home.name).resolve())}).decode(),
                 ],
-                environments.variables(environment.python, Path(self._home.name)) | dict(env),
+                environments.variables(environment.python, Path(self._home.name), environment.overlay)
+                | dict(env),
                 cwd=self._home.name,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

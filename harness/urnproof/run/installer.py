@@ -50,6 +50,10 @@ class Installer:
             self.uv("resolve the packages", "pip", "compile", wanted, *files, *form, *options)
             return lock.read_text()
 
+    def build(self, project: Path, out: Path) -> Path:
+        self.uv(f"build {project}", "build", "--wheel", "--out-dir", out, project.absolute())
+        return next(out.glob("*.whl"))
+
     def install(self, lock: str, python: str, folder: Path, held: int) -> None:
         self.uv(f"get Python {python}", "venv", "--no-project", "--python", python, folder, pass_fds=[held])
         (folder / "lock.txt").write_text(lock)

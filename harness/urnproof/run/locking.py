@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from urnproof.errors import RunError
 from urnproof.files import read_text
@@ -28,9 +29,16 @@ def resolve(matrix: Matrix, wanted: Sequence[Locked], *, upgrade: bool) -> Itera
                     # The orchestrator's neighbours are those of its day; the plugin may be newer.
                     dated = ["--universal", "--exclude-newer", each.spec.as_of.isoformat()]
                     prefer = installer.resolve(each.spec.packages, each.spec, options=dated)
-                done[each.name] = installer.resolve(
-                    each.requirements, each.spec, prefer=prefer, keep=keep, options=["--universal"]
-                )
+                requirements, options = each.requirements, ["--universal"]
+                if isinstance(each, Cell) and each.source:
+                    requirements = [*requirements, f"{each.distribution} @ {each.source.resolve().as_uri()}"]
+                    options.append(f"--no-emit-package={each.distribution}")
+                solve = partial(installer.resolve, requirements, each.spec, prefer=prefer, options=options)
+                try:
+                    # uv may move a preferred pin if another Python needs a newer one, so insist first.
+                    done[each.name] = solve(keep=keep or prefer)
+                except RunError:
+                    done[each.name] = solve(keep=keep)
             except RunError as error:
                 raise RunError(f"{each.name}: {error}") from None
             yield each, done[each.name]

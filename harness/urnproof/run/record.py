@@ -45,7 +45,7 @@ def goldens(suite: Suite, plan: Plan, options: Options) -> tuple[list[Result], i
         cell, case = pair.cell, pair.case
         first = session.execute(case, services)
         for violation in evidence.unlike_control(case.spec, first):
-            listed = divergences.select(suite.divergences(OFFICIAL), cell.stack, case.name)
+            listed = suite.excused(cell, case)
             if not any(violation.text in each.excuses.violations for each in listed):
                 raise RunError(f"{violation.text} as case.yaml says")
         if not first.snapshot.entities:
@@ -76,7 +76,7 @@ def divergence_drafts(check: Check, plan: Plan, options: Options) -> tuple[list[
 
     def observe(session: Session, services: Services, pair: Pair) -> Result:
         judged = check.judge(session, services, pair)
-        if (excuses := _excuses(judged)) != Excuses():
+        if (excuses := _excuses(judged)) != Excuses() and not pair.case.twin_of:
             found[pair.cell.emitter][pair.case.name, msgspec.json.encode(excuses)].add(pair.cell.stack)
         return judged.result
 

@@ -21,10 +21,7 @@ def requirement(given: str, processes: Processes) -> str:
     path = Path(given)
     if path.is_dir():
         with tempfile.TemporaryDirectory(prefix="urnproof-") as scratch, tempfile.NamedTemporaryFile() as log:
-            Installer(processes, log).uv(
-                f"build {given}", "build", "--wheel", "--out-dir", scratch, path.absolute()
-            )
-            return _cached_wheel(next(Path(scratch).glob("*.whl")), processes)
+            return _cached_wheel(Installer(processes, log).build(path, Path(scratch)), processes)
     if path.suffix == ".whl" and "://" not in given:
         return _cached_wheel(path, processes)
     try:
@@ -58,9 +55,15 @@ def replace(matrix: Matrix, cell: Cell, wanted: str) -> Cell:
     name = distribution(wanted)
     for sibling in matrix.cells.values():
         if sibling.stack == cell.stack and sibling.distribution == name:
-            return dataclasses.replace(sibling, requirement=wanted, replaced=True)
+            return dataclasses.replace(sibling, requirement=wanted, replaced=True, source=None)
     # The control has no API of its own.
     api = (cell if cell.requirement else matrix.official(cell.golden_stack) or cell).api
     return dataclasses.replace(
-        cell, name=f"{cell.stack}-{name}", emitter=name, requirement=wanted, api=api, replaced=True
+        cell,
+        name=f"{cell.stack}-{name}",
+        emitter=name,
+        requirement=wanted,
+        api=api,
+        replaced=True,
+        source=None,
     )

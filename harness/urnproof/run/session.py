@@ -87,7 +87,7 @@ class Session:
         snapshot.unlink(missing_ok=True)
         requests.unlink(missing_ok=True)
         with services.ports(case.spec.services) as ports:
-            executed = self.perform(Work(case.folder, case.spec, ports), self.log(case))
+            executed = self.perform(Work(case.source, case.spec, ports), self.log(case))
         write_atomically(snapshot, executed.snapshot.to_json())
         write_atomically(requests, msgspec.json.Encoder().encode_lines(executed.requests))
         if executed.refused:

@@ -14,7 +14,7 @@ from urnproof.errors import InputError
 from urnproof.gms.faults import Fault
 from urnproof.suite import documents
 from urnproof.suite.documents import Document, matches, mistake
-from urnproof.suite.matrix import Cell, Orchestrator, Setting
+from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell, Orchestrator, Setting
 
 TaskState = Literal["success", "failed", "skipped", "upstream_failed", "canceled", "not_run"]
 Service = Literal["athena", "aws", "postgres"]
@@ -81,16 +81,30 @@ class Spec(Document, frozen=True, kw_only=True):
         return [run for run in self.runs for _ in range(run.repeat)]
 
 
+class _Twin(Document, frozen=True):
+    guards: Text
+    twin_of: str
+    settings: Annotated[dict[str, Any], msgspec.Meta(min_length=1)]
+
+
 @dataclass(frozen=True)
 class Case:
+    """A twin runs another case with more settings, and must give what the newest official plugin does."""
+
     name: str
     folder: Path
     spec: Spec
+    twin_of: "Case | None" = None
+
+    @property
+    def source(self) -> Path:
+        return (self.twin_of or self).folder
 
     def applies(self, cell: Cell, pins: Mapping[str, str]) -> bool:
         """`pins` are those of the stack's official cell, so that all its cells agree on the bounds."""
         return (
             cell.spec.orchestrator == self.spec.orchestrator
+            and not (self.twin_of and cell.emitter in (OFFICIAL, CONTROL))
             and matches(self.name, cell.spec.cases)
             and matches(cell.stack, self.spec.stacks)
             and self.setting_names.isdisjoint(cell.api.lacks)
@@ -107,16 +121,26 @@ class Case:
 
 
 def load_all(providers: Path) -> dict[str, Case]:
-    cases = {}
+    cases, twins = {}, {}
     for folder in sorted(path for path in providers.glob("[!._]*/[!._]*") if path.is_dir()):
         path = folder / "case.yaml"
         if not path.exists():
             raise InputError(f"{path}: it is missing, and every folder at this depth must be a case")
-        spec = documents.load(path, Spec)
+        name, content = f"{folder.parent.name}/{folder.name}", documents.read(path)
+        if isinstance(content, dict) and "twin_of" in content:
+            twins[name] = documents.convert(content, _Twin, path)
+            continue
+        spec = documents.convert(content, Spec, path)
         _check(spec, path)
-        name = f"{folder.parent.name}/{folder.name}"
         cases[name] = Case(name, folder, spec)
-    return cases
+    originals = list(cases)
+    for name, twin in twins.items():
+        documents.check_name(twin.twin_of, originals, "case", providers / name / "case.yaml", "twin_of")
+        original = cases[twin.twin_of]
+        settings = original.spec.settings | twin.settings
+        spec = msgspec.structs.replace(original.spec, guards=twin.guards, settings=settings, truth=None)
+        cases[name] = Case(name, providers / name, spec, original)
+    return dict(sorted(cases.items()))
 
 
 def _check(spec: Spec, path: Path) -> None:

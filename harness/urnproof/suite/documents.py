@@ -43,6 +43,18 @@ class _Loader(yaml.CSafeLoader):
 
 
 def load(path: Path, shape: type[T]) -> T:
+    return convert(read(path), shape, path)
+
+
+def convert(content: Any, shape: type[T], path: Path) -> T:
+    _check_names(content, _type_info(shape), path, "")
+    try:
+        return msgspec.convert(content, shape)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def read(path: Path) -> Any:
     try:
         text, depth = read_text(path), 0
         # libyaml builds a document by recursion in C, which deep nesting would crash.
@@ -56,13 +68,10 @@ def load(path: Path, shape: type[T]) -> T:
         for visited, _ in enumerate(_nodes(content)):
             if visited > MAX_NODES:
                 raise InputError(f"{path}: it holds more than {MAX_NODES:,} values")
-        _check_names(content, _type_info(shape), path, "")
-        return msgspec.convert(content, shape)
+        return content
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise InputError(f"{path}: {line}{error.problem}") from None
-    except msgspec.ValidationError as error:
-        raise InputError(f"{path}: {error}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path}: {error}") from None
     except RecursionError:

@@ -50,6 +50,9 @@ class DagsterApi(Api, frozen=True, kw_only=True):
 
 
 class Emitter(Document, frozen=True):
+    """source: a project folder, beside the matrix, to build it from. Otherwise it comes from the index."""
+
+    source: str | None = None
     airflow: AirflowApi | None = None
     dagster: DagsterApi | None = None
 
@@ -113,6 +116,8 @@ class Cell(Locked):
     api: Api
     # The emitter is the user's, so the lock says only which versions to prefer.
     replaced: bool = False
+    # The emitter is built from here. The lock then holds what it needs, and not the emitter itself.
+    source: Path | None = None
 
     @property
     def distribution(self) -> str | None:
@@ -120,7 +125,7 @@ class Cell(Locked):
 
     @property
     def requirements(self) -> list[str]:
-        return [*self.spec.packages, *filter(None, [self.requirement])]
+        return [*self.spec.packages, *filter(None, [None if self.source else self.requirement])]
 
     @property
     def golden_stack(self) -> str:
@@ -147,6 +152,10 @@ class Matrix:
 def load(path: Path) -> Matrix:
     content = documents.load(path, _File)
     locks = path.parent / "fixtures" / "locks"
+    sources = {name: path.parent / each.source for name, each in content.emitters.items() if each.source}
+    for name, folder in sources.items():
+        if not (folder / "pyproject.toml").exists():
+            raise mistake(path, f"emitters.{name}.source", f"{folder} has no pyproject.toml")
     cells = {}
     for name, stack in content.stacks.items():
         _check_stack(content, name, path)
@@ -164,7 +173,8 @@ def load(path: Path) -> Matrix:
                 _check_requirement(requirement, path, key)
             if cell in cells:
                 raise mistake(path, key, f"another cell is also named '{cell}'")
-            cells[cell] = Cell(cell, stack, locks / f"{cell}.txt", name, emitter, requirement, api)
+            lock, source = locks / f"{cell}.txt", sources.get(emitter)
+            cells[cell] = Cell(cell, stack, lock, name, emitter, requirement, api, source=source)
     for name, tier in content.tiers.items():
         check_patterns(tier.cells, cells, "cell", f"{path}: tiers.{name}.cells")
     for index, requirement in enumerate(content.tools.packages if content.tools else ()):

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from packaging.version import Version
+
+from urnproof.compare.divergence import Divergence
 from urnproof.errors import InputError, nearest
 from urnproof.suite import cases, divergences, locks, matrix
 from urnproof.suite.cases import Case
@@ -85,6 +88,24 @@ class Suite:
         recorded = case.name in self.planned.get(f"{stack}-{OFFICIAL}", ())
         return recorded and not (case.spec.silent or case.spec.outage)
 
+    def reference(self, case: Case, cell: Cell) -> tuple[Case, str] | None:
+        """The case and the stack whose golden a cell is held to."""
+        if not case.twin_of:
+            return (case, cell.golden_stack) if self.has_golden(case, cell.golden_stack) else None
+        cells = [each for each in self.matrix.cells.values() if each.emitter == OFFICIAL]
+        recording = [each for each in cells if self.has_golden(case.twin_of, each.stack)]
+        if not recording:
+            raise InputError(f"{case.folder / 'case.yaml'}: twin_of: {case.twin_of.name} has no golden")
+        # Of the stacks with the newest plugin, the last.
+        newest = max(reversed(recording), key=lambda each: Version(locks.read(each)[each.distribution or ""]))
+        return case.twin_of, newest.stack
+
+    def excused(self, cell: Cell, case: Case) -> list[Divergence]:
+        """Nothing excuses a twin."""
+        return (
+            [] if case.twin_of else divergences.select(self.divergences(cell.emitter), cell.stack, case.name)
+        )
+
     def check_writable(self) -> None:
         if self.root == BUNDLED:
             raise InputError(
@@ -163,7 +184,8 @@ class Suite:
         every = list(self.matrix.cells.values())
         for path in sorted((self.goldens.root / "divergences").glob("*.yaml")):
             cells = [cell for cell in every if cell.emitter == path.stem] or every
-            pairs = [(cell.stack, case) for cell in cells for case in self.planned[cell.name]]
+            planned = ((cell.stack, case) for cell in cells for case in self.planned[cell.name].values())
+            pairs = [(stack, case.name) for stack, case in planned if not case.twin_of]
             found += [
                 f"{path}: the divergence '{entry.cause}' is stale: a scope of it fits no cell and case"
                 for entry in self.divergences(path.stem)

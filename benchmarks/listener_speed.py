@@ -1,0 +1,124 @@
+"""Our listener beside official, lite and no plugin, each under a real scheduler with its own time limits.
+
+A task is a PythonOperator with an inlet and an outlet, in a chain. `In hooks` is the time that a task's process
+spends in the listeners' hooks. `By the clock` is the whole DAG run, less the control's, over its tasks.
+"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from urnproof.compare.invariants import finished_runs
+from urnproof.gms.faults import Fault
+from urnproof.run import environments, session
+from urnproof.run.execution import Work
+from urnproof.run.options import Options
+from urnproof.run.processes import Processes
+from urnproof.suite.cases import Outage, Run, Spec
+from urnproof.suite.suite import Suite
+
+STACKS = ["airflow2.11-ol2.11", "airflow3.4-ol2.20"]
+EMITTERS = ["none", "official", "lite", "urnproof"]
+# The fault, and how many tasks meet it.
+TRIALS = {
+    "20 ms": (Fault(latency=0.02), 20),
+    "0.5 s": (Fault(latency=0.5), 2),
+    "refusing": (Fault(connection="refuse"), 1),
+    "hanging": (Fault(connection="hang"), 1),
+}
+DAG = """
+from urnproof_case.airflow import Dataset, dag, step
+
+with dag("chain"):
+    tasks = [
+        step(f"t{{n}}", inlets=[Dataset("hive", f"db.t{{n}}")], outlets=[Dataset("hive", f"db.t{{n + 1}}")])
+        for n in range({})
+    ]
+    for earlier, later in zip(tasks, tasks[1:]):
+        earlier >> later
+"""
+LOAD = """
+import importlib.metadata, sys, time
+import airflow.configuration, airflow.listeners.listener, airflow.models.taskinstance, airflow.plugins_manager
+points = importlib.metadata.distribution(sys.argv[1]).entry_points.select(group="airflow.plugins")
+started = time.perf_counter()
+[point.load() for point in points]
+print(time.perf_counter() - started)
+"""
+
+
+class Cost(NamedTuple):
+    hooks: float
+    clock: float
+    scheduler: float
+    requests: float
+    stored: int
+
+
+def spec_for(fault: Fault, tasks: int) -> Spec:
+    run = Run(pipeline="chain", tasks={f"t{number}": "success" for number in range(tasks)})
+    return Spec(guards="speed", orchestrator="airflow", runs=[run], outage=Outage([fault]), deadline=900)
+
+
+def trial(ready: session.Session, folder: Path, fault: Fault, tasks: int) -> Cost:
+    (folder / "dags").mkdir(exist_ok=True)
+    (folder / "dags/chain.py").write_text(DAG.format(tasks))
+    started = time.perf_counter()
+    done = ready.perform(Work(folder / "dags", spec_for(fault, tasks), {}), folder / "run.log")
+    clock = time.perf_counter() - started
+    assert done.runs[0].ends == "success"
+    hooks = sum(note.seconds for note in done.journal if note.held in ("tasks", "stopping"))
+    scheduler = sum(note.seconds for note in done.journal if note.held == "scheduler")
+    whole = sum("dataJobInputOutput" in aspects for aspects in done.snapshot.entities.values())
+    stored = min(whole, finished_runs(done.snapshot))
+    return Cost(hooks / tasks, clock / tasks, scheduler, len(done.requests) / tasks, stored)
+
+
+def load_time(ready: session.Session, home: Path) -> float:
+    python, overlay = ready.environment.python, ready.environment.overlay
+    assert ready.gms
+    env = environments.variables(python, home, overlay) | {
+        "AIRFLOW_CONN_DATAHUB_REST_DEFAULT": f"datahub-rest://{ready.gms.url[7:]}"
+    }
+    (home / "journal.ports").write_text(str(ready.gms.port))
+    command = [str(python), "-c", LOAD, ready.cell.distribution or ""]
+    runs = [subprocess.run(command, env=env, capture_output=True, text=True, check=True) for _ in range(3)]
+    return statistics.median(float(each.stdout.split()[-1]) for each in runs)
+
+
+def main() -> None:
+    suite = Suite(Path(__file__).parent.parent)
+    for stack in sys.argv[1:] or STACKS:
+        print(
+            f"\n{stack}\n\n| Emitter | Load | Requests a task | In hooks, 20 ms | By the clock, 20 ms | Refusing | Hanging | Scheduler held, hanging | Stored at 0.5 s |\n"
+            + "| --- " * 9
+            + "|"
+        )
+        control = 0.0
+        for emitter in EMITTERS:
+            cell = suite.cell(f"{stack}-{emitter}")
+            with tempfile.TemporaryDirectory() as scratch, Processes() as processes:
+                folder = Path(scratch)
+                options = Options(out=folder, jobs=1, say=lambda _: None)
+                options.setup_log(cell).parent.mkdir(parents=True)
+                with session.start(cell, "real", spec_for(Fault(), 1), options, processes) as ready:
+                    load = load_time(ready, folder) if cell.requirement else 0
+                    # The first task under a scheduler pays for what that imports late.
+                    trial(ready, folder, Fault(), 1)
+                    costs = {name: trial(ready, folder, *each) for name, each in TRIALS.items()}
+            fast, slow, refusing, hanging = costs.values()
+            control = control or fast.clock
+            print(
+                f"| {emitter} | {load * 1000:.0f} ms | {fast.requests:.1f} | {fast.hooks * 1000:.0f} ms "
+                f"| {(fast.clock - control) * 1000:+.0f} ms | {refusing.hooks:.2f} s | {hanging.hooks:.2f} s "
+                f"| {hanging.scheduler:.3f} s | {slow.stored} of {TRIALS['0.5 s'][1]} |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()

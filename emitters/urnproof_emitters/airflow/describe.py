@@ -1,0 +1,194 @@
+"""A DAG as a flow, a task as a job, and a task instance as a run."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from urnproof_emitters import proposals, urns
+from urnproof_emitters.airflow import versions
+from urnproof_emitters.airflow.settings import Settings
+from urnproof_emitters.gms import Gms, Unavailable
+from urnproof_emitters.proposals import Proposal, upsert
+
+AIRFLOW = "airflow"
+ACTOR = urns.owner(AIRFLOW)
+
+_DAG_FIELDS = ("catchup", "fileloc", "is_paused_upon_creation", "start_date", "timezone")
+_TASK_FIELDS = (
+    "task_id",
+    "label",
+    "depends_on_past",
+    "wait_for_downstream",
+    "trigger_rule",
+    "execution_timeout",
+    "email",
+)
+_TASK_DOCS = ("doc", "doc_md", "doc_rst", "doc_json", "doc_yaml")
+
+
+def flow_urn(settings: Settings, dag_id: str) -> str:
+    return urns.flow(AIRFLOW, dag_id, settings.cluster, settings.platform_instance)
+
+
+def job_urn(settings: Settings, dag_id: str, task_id: str) -> str:
+    return urns.job(flow_urn(settings, dag_id), task_id)
+
+
+def _text(value: Any) -> str:
+    """Masked first, since a secret that is escaped or cut in two would not be found."""
+    if isinstance(value, list | tuple):
+        return proposals.cut(";\n".join(versions.masked(str(each)) for each in value))
+    return proposals.cut(versions.masked(str(getattr(value, "value", value))))
+
+
+def _properties(source: Any, names: tuple[str, ...]) -> dict[str, str]:
+    return {name: _text(value) for name in names if (value := getattr(source, name, None)) is not None}
+
+
+class Flow:
+    """Tags and owners are patched in, so that those set by hand stay.
+
+    The flow's properties record which came from the DAG, so that the scheduler can remove one that the DAG
+    no longer has. That is why workers write the flow's info only where there is none.
+    """
+
+    def __init__(self, settings: Settings, dag: Any) -> None:
+        self._settings, self._dag = settings, dag
+        self.urn = flow_urn(settings, dag.dag_id)
+        self._tags = sorted(dag.tags or ()) if settings.capture_tags_info else None
+        self._owners = None
+        if settings.capture_ownership_info:
+            names = {
+                name.strip()
+                for owner in {task.owner for task in dag.tasks}
+                for name in (owner or "").split(",")
+            }
+            group = settings.capture_ownership_as_group
+            self._owners = sorted(urns.owner(name, group=group) for name in names if name)
+
+    def info(self) -> Proposal:
+        dag, captured = self._dag, {"tags": self._tags, "owners": self._owners}
+        description = "\n\n".join(filter(None, [dag.description, dag.doc_md]))
+        return upsert(
+            self.urn,
+            "dataFlowInfo",
+            name=dag.dag_id,
+            description=_text(description) if description else None,
+            externalUrl=versions.page(dag.dag_id),
+            env=self._settings.cluster_env,
+            customProperties=_properties(dag, _DAG_FIELDS)
+            | {key: json.dumps(value) for key, value in captured.items() if value is not None},
+        )
+
+    def details(self) -> Iterator[Proposal]:
+        yield from self._common(self.urn)
+        instance = self._settings.platform_instance
+        named = instance and urns.instance(AIRFLOW, instance)
+        path = [*([{"id": named, "urn": named}] if named else []), {"id": self._dag.dag_id}]
+        yield upsert(self.urn, "browsePathsV2", path=path)
+        for tag in map(urns.tag, self._tags or ()):
+            yield upsert(tag, "tagKey", name=tag.removeprefix("urn:li:tag:"))
+
+    def job(self, task: Any) -> Iterator[Proposal]:
+        urn = urns.job(self.urn, task.task_id)
+        description = next(filter(None, (getattr(task, name, None) for name in _TASK_DOCS)), None)
+        yield upsert(
+            urn,
+            "dataJobInfo",
+            name=task.task_id,
+            type={"string": "COMMAND"},
+            description=description and _text(description),
+            externalUrl=versions.page(self._dag.dag_id, task.task_id),
+            env=self._settings.cluster_env,
+            customProperties=_properties(task, (*_TASK_FIELDS, "task_type", "sql")),
+        )
+        yield from self._common(urn)
+
+    def _common(self, urn: str) -> Iterator[Proposal]:
+        yield proposals.present(urn)
+        yield from proposals.in_instance(urn, AIRFLOW, self._settings.platform_instance)
+        yield from proposals.tags(urn, map(urns.tag, self._tags or ()))
+        yield from proposals.owners(urn, ACTOR, self._owners or ())
+
+    def upstream_jobs(self, task: Any) -> set[str]:
+        # On Airflow 2.9 the running copy of a mapped task has no upstream tasks; the DAG's own does.
+        found = {urns.job(self.urn, name) for name in self._dag.get_task(task.task_id).upstream_task_ids}
+        if versions.is_a(task, "ExternalTaskSensor"):
+            awaited = filter(None, [task.external_task_id, *(task.external_task_ids or ())])
+            found |= {job_urn(self._settings, task.external_dag_id, name) for name in awaited}
+        return found
+
+    def retractions(self, task_ids: list[str], gms: Gms) -> list[Proposal]:
+        """Remove the tags and owners that the DAG had when the flow was last written, and has no more."""
+        try:
+            stored = (gms.aspect(self.urn, "dataFlowInfo") or {}).get("customProperties", {})
+        except Unavailable as error:
+            if error.status != 403:
+                raise
+            # A token that may only write.
+            return []
+        tags = {urns.tag(each) for each in _gone(stored.get("tags"), self._tags)}
+        owners = _gone(stored.get("owners"), self._owners)
+        return [
+            each
+            for urn in (self.urn, *(urns.job(self.urn, name) for name in task_ids))
+            for each in (*proposals.tags(urn, (), tags), *proposals.owners(urn, ACTOR, (), owners))
+        ]
+
+
+def _gone(stored: str | None, current: list[str] | None) -> set[str]:
+    if stored and current is not None:
+        # Another plugin may have written the property, in a form of its own.
+        with contextlib.suppress(ValueError, TypeError):
+            return {each for each in json.loads(stored) if isinstance(each, str)} - set(current)
+    return set()
+
+
+class Run:
+    """The tries and the mapped copies of a task share one run, as they do with DataHub's plugin."""
+
+    def __init__(self, settings: Settings, instance: Any) -> None:
+        self._settings, self._instance = settings, instance
+        self._name = f"{instance.dag_id}_{instance.task_id}_{instance.run_id}"
+        self._try = int(instance.try_number or 1)
+        # A GMS keeps one event for each millisecond and id.
+        self._id = f"{versions.map_index(instance)}.{self._try}"
+        self._started = int(instance.start_date.timestamp() * 1000) if instance.start_date else None
+        self.urn = urns.run(AIRFLOW, self._name, settings.cluster)
+        self.job = job_urn(settings, instance.dag_id, instance.task_id)
+
+    def properties(self, now: int, log_url: str | None = None, *, scheduled: bool = False) -> Proposal:
+        instance = self._instance
+        fields = {"dag_id": instance.dag_id, "task_id": instance.task_id, "run_id": instance.run_id}
+        fields |= {"orchestrator": AIRFLOW, "try_number": self._try, "max_tries": instance.max_tries}
+        fields |= {"start_date": instance.start_date, "log_url": log_url}
+        return upsert(
+            self.urn,
+            "dataProcessInstanceProperties",
+            name=self._name,
+            type="BATCH_SCHEDULED" if scheduled else "BATCH_AD_HOC",
+            created={"time": self._started or now, "actor": proposals.SYSTEM_USER},
+            externalUrl=log_url,
+            customProperties={key: str(value) for key, value in fields.items() if value is not None},
+        )
+
+    def links(self) -> Iterator[Proposal]:
+        yield upsert(
+            self.urn, "dataProcessInstanceRelationships", parentTemplate=self.job, upstreamInstances=[]
+        )
+        yield from proposals.in_instance(self.urn, AIRFLOW, self._settings.platform_instance)
+
+    def start(self, now: int) -> Proposal:
+        return proposals.run_event(self.urn, self._started or now, attempt=self._try, messageId=self._id)
+
+    def end(self, now: int, outcome: str) -> Proposal:
+        result = {"type": outcome, "nativeResultType": AIRFLOW}
+        return proposals.run_event(
+            self.urn,
+            max(now, (self._started or 0) + 1),
+            result,
+            attempt=self._try,
+            durationMillis=self._started and max(now - self._started, 0),
+            messageId=self._id,
+        )

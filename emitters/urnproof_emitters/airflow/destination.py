@@ -1,0 +1,76 @@
+"""Where the GMS is: in the settings, or else in Airflow connections."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from urnproof_emitters.airflow import limits, versions
+from urnproof_emitters.airflow.settings import Settings, flag
+from urnproof_emitters.connection import Tls
+from urnproof_emitters.gms import EMIT_MODES, Gms
+from urnproof_emitters.outbox import Outbox
+
+# For a secrets backend that does not answer.
+_LOOKUP_SECONDS = 30
+
+
+class Destination:
+    def __init__(self, settings: Settings, conn_id: str | None) -> None:
+        self._settings, self._conn_id = settings, conn_id
+        self._found: Any = None
+        self.outbox = Outbox(self._connect, settings.patience, threaded=settings.threaded)
+
+    def ask_supervisor(self) -> None:
+        """A worker of Airflow 3 can look a connection up only while its task is not running."""
+        if self._conn_id and (self._found is None or isinstance(self._found, ValueError)):
+            try:
+                self._found = versions.connection(self._conn_id, supervised=True)
+            except ValueError as error:
+                self._found = error
+
+    def _connect(self) -> Gms:
+        settings, conn_id = self._settings, self._conn_id
+        url, token, extra = settings.gms_url or "", settings.token, {}
+        if conn_id:
+            found = self._found or limits.within(
+                _LOOKUP_SECONDS, lambda: versions.connection(conn_id, supervised=False)
+            )
+            if isinstance(found, ValueError):
+                raise found
+            url, token, extra = _address(conn_id, found), token or found.password, found.extra_dejson
+        return Gms(
+            url,
+            token,
+            timeout=float(extra.get("timeout_sec") or settings.timeout_sec),
+            retries=settings.retries,
+            tls=Tls(
+                settings.ssl_verify and not flag(extra.get("disable_ssl_verification") or False),
+                extra.get("ca_certificate_path"),
+                extra.get("client_certificate_path"),
+                extra.get("client_key_path"),
+            ),
+            headers=extra.get("extra_headers"),
+            asynchronous=EMIT_MODES[settings.emit_mode],
+        )
+
+
+def destinations(settings: Settings) -> list[Destination]:
+    if settings.gms_url:
+        return [Destination(settings, None)]
+    return [Destination(settings, name.strip()) for name in settings.conn_id.split(",") if name.strip()]
+
+
+def _address(conn_id: str, connection: Any) -> str:
+    kind = (connection.conn_type or "").replace("_", "-")
+    if kind in ("datahub-kafka", "datahub-file") or not connection.host:
+        raise ValueError(f"the connection '{conn_id}' must have the address of a GMS's REST API as its host")
+    # Airflow reads the URI https://gms/path as the type `https` and the schema `path`.
+    web = kind in ("http", "https")
+    parts = urlsplit(
+        connection.host if "://" in connection.host else f"{kind if web else 'http'}://{connection.host}"
+    )
+    port = f":{connection.port}" if connection.port and not parts.port else ""
+    schema = connection.schema if web else None
+    if schema in ("http", "https"):
+        # In a connection of the type `http`, that is where the form keeps the protocol.
+        parts, schema = parts._replace(scheme=parts.scheme if "://" in connection.host else schema), None
+    return f"{parts.scheme}://{parts.netloc}{port}/{parts.path.lstrip('/') or schema or ''}"

@@ -1,0 +1,119 @@
+"""What an operator tells OpenLineage, read without the provider's listener and without patching anything."""
+
+import importlib.util
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from urnproof_emitters.airflow import versions
+
+_PROVIDER = "airflow.providers.openlineage"
+_METHOD = "get_openlineage_facets_on_"
+# What OpenLineage's parser calls an expression that has no name.
+_NAMELESS = re.compile(r"_\d+")
+
+
+class Named(NamedTuple):
+    namespace: str
+    name: str
+
+
+class Column(NamedTuple):
+    dataset: Named
+    name: str
+
+
+class Facets(NamedTuple):
+    """`doubt` is the provider's own word that it could not find everything. A column edge is (from, to)."""
+
+    inputs: list[Named]
+    outputs: list[Named]
+    columns: list[tuple[Column, Column]]
+    doubt: str | None
+
+
+def may_tell(task: Any) -> bool:
+    has_method = any(hasattr(task, _METHOD + each) for each in ("start", "complete", "failure"))
+    if not (has_method or versions.option("openlineage", "extractors")):
+        return False
+    return _PROVIDER in sys.modules or importlib.util.find_spec(_PROVIDER) is not None
+
+
+def read(task: Any, instance: Any, *, failed: bool) -> Facets | None:
+    """None if nothing speaks for this operator. It may be slow, may raise, and may never return."""
+    moments = [each for each in (*["failure"] * failed, "complete", "start") if hasattr(task, _METHOD + each)]
+    if extractor := _custom_extractor(task):
+        lineage = extractor.extract_on_complete(instance)
+    elif moments:
+        method = getattr(task, _METHOD + moments[0])
+        lineage = method() if moments[0] == "start" else method(instance)
+    else:
+        return None
+    if lineage is None:
+        return Facets([], [], [], None)
+    inputs, outputs = lineage.inputs or [], lineage.outputs or []
+    doubt = "it reports an extraction error" if "extractionError" in (lineage.run_facets or {}) else None
+    return Facets(
+        list(map(_named, inputs)), list(map(_named, outputs)), list(_columns(inputs, outputs)), doubt
+    )
+
+
+def _custom_extractor(task: Any) -> Any:
+    """Of those in `[openlineage] extractors`, the last one wins."""
+    paths = (versions.option("openlineage", "extractors") or "").split(";")
+    for path in filter(None, map(str.strip, reversed(paths))):
+        module, _, name = path.rpartition(".")
+        extractor = getattr(importlib.import_module(module), name)
+        if task.task_type in extractor.get_operator_classnames():
+            return extractor(task)
+    return None
+
+
+def _named(dataset: Any) -> Named:
+    return Named(str(dataset.namespace), str(dataset.name))
+
+
+def _facet(dataset: Any, name: str) -> Any:
+    return _get((getattr(dataset, "facets", None) or {}).get(name), "fields")
+
+
+def _get(holder: Any, name: str) -> Any:
+    return holder.get(name) if isinstance(holder, dict) else getattr(holder, name, None)
+
+
+def _by_ending(datasets: Iterable[Named]) -> dict[tuple[str, str], Named | None]:
+    """A column's table may lack its database there. An ending that fits two tables gives None."""
+    found: dict[tuple[str, str], Named | None] = {}
+    for each in datasets:
+        parts = each.name.lower().split(".")
+        for key in ((each.namespace, ".".join(parts[start:])) for start in range(len(parts))):
+            found[key] = each if found.get(key, each) == each else None
+    return found
+
+
+def _columns(inputs: list[Any], outputs: list[Any]) -> Iterator[tuple[Column, Column]]:
+    """Only edges between columns that exist, as far as the schemas in the facets can tell."""
+    datasets = _by_ending(map(_named, outputs)) | _by_ending(map(_named, inputs))
+    schemas = {
+        _named(each): {_get(field, "name").lower(): _get(field, "name") for field in fields}
+        for each in (*inputs, *outputs)
+        if (fields := _facet(each, "schema"))
+    }
+
+    def column(dataset: Named | None, name: str) -> Column | None:
+        if dataset in schemas:
+            name = schemas[dataset].get(name.lower(), "")
+        return Column(dataset, name) if dataset and name and not _NAMELESS.fullmatch(name) else None
+
+    facets = {_named(each): found for each in outputs if (found := _facet(each, "columnLineage"))}
+    # For a script that writes several tables, the provider gives each the columns of them all.
+    uses = Counter(map(repr, facets.values()))
+    for output, fields in facets.items():
+        for name, sources in fields.items() if uses[repr(fields)] == 1 else ():
+            for source in _get(sources, "inputFields") or ():
+                dataset = datasets.get((_get(source, "namespace"), _get(source, "name").lower()))
+                upstream, downstream = column(dataset, _get(source, "field")), column(output, name)
+                if upstream and downstream:
+                    yield upstream, downstream

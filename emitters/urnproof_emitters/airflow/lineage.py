@@ -1,0 +1,162 @@
+"""The lineage of one try of a task, merged from its four sources."""
+
+import logging
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import Any, TypeVar
+
+from urnproof_emitters import urns
+from urnproof_emitters.airflow import facets, limits, observed, statements, versions
+from urnproof_emitters.airflow.namer import Namer
+from urnproof_emitters.airflow.settings import Settings
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+# For rendering, parsing and looking up connections, of which only a secrets backend can take long.
+_OWN_SECONDS = 5
+
+
+class Lineage:
+    """`gaps` say why it may be incomplete. `varies`: another copy of a mapped task may have other."""
+
+    def __init__(self) -> None:
+        self.inputs: set[str] = set()
+        self.outputs: set[str] = set()
+        self.jobs: set[str] = set()
+        self.columns: set[tuple[str, str]] = set()
+        self.gaps: list[str] = []
+        self.varies = False
+
+
+def declared(task: Any) -> tuple[list[Any], list[Any]]:
+    """Airflow 2 takes the strings out of the inlets of the running copy, so they come from the DAG's own."""
+    original = task.dag.get_task(task.task_id)
+    texts = [each for each in _listed(original.inlets) if isinstance(each, str)]
+    return [*_listed(task.inlets), *texts], _listed(task.outlets)
+
+
+def _listed(iolets: Any) -> list[Any]:
+    return list(iolets) if isinstance(iolets, list | tuple | set) else [iolets] * (iolets is not None)
+
+
+class Collector:
+    def __init__(self, settings: Settings, instance: Any, at_start: Any) -> None:
+        self._settings, self._instance, self._task, self._at_start = (
+            settings,
+            instance,
+            instance.task,
+            at_start,
+        )
+        self._context = cache(partial(versions.template_context, instance, at_start))
+        self._lookup = cache(partial(versions.connection, supervised=versions.is_supervised(instance)))
+        self._namer = Namer(settings, self._lookup)
+        self._lineage = Lineage()
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether the operator's own code will be asked."""
+        return self._settings.enable_openlineage_facets and facets.may_tell(self._task)
+
+    def collect(self, outcome: str) -> Lineage:
+        """Each source runs in a thread of its own, with a time limit and a database session of its own."""
+        lineage = self._lineage
+        inlets, outlets = declared(self._task)
+        if inlets or outlets:
+            self._merge(
+                self._bounded("inlets and outlets", _OWN_SECONDS, partial(self._declared, inlets, outlets))
+            )
+        if outcome != "SKIPPED" and (self.is_slow or statements.may_have_sql(self._task)):
+            lineage.varies = True
+            self._merge(self._observed(failed=outcome == "FAILURE"))
+        return lineage
+
+    def _bounded(self, source: str, seconds: float, call: Callable[[], T]) -> T | None:
+        try:
+            return limits.within(seconds, call)
+        except Exception as error:  # noqa: BLE001
+            self._lineage.gaps.append(f"{source}: {type(error).__name__}: {error}")
+            return None
+
+    def _merge(self, part: Lineage | None) -> None:
+        if part is None:
+            return
+        whole = self._lineage
+        named = part.inputs | part.outputs | part.jobs
+        kept = set(filter(self._is_kept, named))
+        whole.inputs |= part.inputs & kept
+        whole.outputs |= part.outputs & kept
+        whole.jobs |= part.jobs & kept
+        dropped = tuple(f"urn:li:schemaField:({urn}," for urn in named - kept)
+        whole.columns |= {edge for edge in part.columns if not any(end.startswith(dropped) for end in edge)}
+        whole.gaps += part.gaps
+        whole.varies |= part.varies
+
+    def _is_kept(self, urn: str) -> bool:
+        if problem := urns.problem(urn):
+            log.warning("DataHub: %s is left out of the lineage: %s", versions.masked(urn), problem)
+            return False
+        if urns.kind(urn) == "dataJob":
+            return True
+        return self._settings.dataset_pattern.allows(":".join(urns.dataset_parts(urn)[:2]))
+
+    def _declared(self, inlets: list[Any], outlets: list[Any]) -> Lineage:
+        found = Lineage()
+        for iolets, side in ((inlets, found.inputs), (outlets, found.outputs)):
+            for iolet in iolets:
+                try:
+                    side.update(filter(None, self._urns(iolet, found, is_inlet=side is found.inputs)))
+                except Exception as error:  # noqa: BLE001
+                    found.gaps.append(f"a {type(iolet).__name__}: {type(error).__name__}: {error}")
+        found.jobs = {urn for urn in found.inputs if urn.startswith("urn:li:dataJob:")}
+        found.inputs -= found.jobs
+        found.outputs = {urn for urn in found.outputs if not urn.startswith("urn:li:dataJob:")}
+        return found
+
+    def _urns(self, iolet: Any, found: Lineage, *, is_inlet: bool) -> Iterator[str | None]:
+        def rendered(text: str) -> str:
+            if "{{" not in text and "{%" not in text:
+                return text
+            found.varies = True
+            result = str(self._task.render_template(text, self._context()))
+            if versions.masked(result) != result and versions.masked(text) == text:
+                raise ValueError("its rendered name holds a secret")
+            return result
+
+        urn = iolet if isinstance(iolet, str) else getattr(iolet, "urn", None)
+        if isinstance(urn, str):
+            if all(hasattr(iolet, name) for name in ("platform", "name", "env", "platform_instance")):
+                # Field by field, since the URN has escaped the commas and brackets of a template.
+                fields = (iolet.platform, iolet.name, iolet.env, iolet.platform_instance or "")
+                if (done := tuple(map(rendered, fields))) != fields:
+                    urn = urns.dataset(*done)
+            elif urn.startswith("urn:li:"):
+                urn = rendered(urn)
+            # Any other string is a task id to Airflow 2.
+            yield urn if urn.startswith("urn:") else None
+        elif not self._settings.capture_airflow_assets:
+            return
+        elif versions.is_a(iolet, "AssetAlias", "DatasetAlias"):
+            found.varies = True
+            if is_inlet:
+                uris = versions.last_behind_alias(self._context(), iolet)
+            else:
+                uris = versions.put_behind_alias(self._instance, self._at_start, iolet)
+            yield from (self._namer.urn(self._namer.from_uri(uri)) for uri in uris)
+        elif versions.is_a(iolet, "Asset", "Dataset", "AssetUriRef") and getattr(iolet, "uri", None):
+            yield self._namer.urn(self._namer.from_uri(rendered(iolet.uri)))
+
+    def _observed(self, *, failed: bool) -> Lineage | None:
+        settings, told = self._settings, None
+        script = self._bounded("SQL", _OWN_SECONDS, partial(statements.script_of, self._task, self._lookup))
+        if self.is_slow:
+            read = partial(facets.read, self._task, self._instance, failed=failed)
+            told = self._bounded("OpenLineage", settings.openlineage_timeout_sec, read)
+        combine = partial(observed.combine, settings, self._namer, self._task, told, script)
+        if not (seen := self._bounded("SQL and facets", _OWN_SECONDS, combine)):
+            return None
+        found = Lineage()
+        found.inputs, found.outputs, found.columns = seen.inputs, seen.outputs, seen.columns
+        found.gaps += filter(None, [seen.doubt])
+        return found

@@ -1,0 +1,86 @@
+"""From a dataset that some source has named to its URN, as the settings ask."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from urnproof_emitters import naming, urns
+from urnproof_emitters.airflow import official, statements
+from urnproof_emitters.airflow.settings import Override, Settings
+from urnproof_emitters.naming import Dataset
+
+
+class Found(NamedTuple):
+    """`dataset` is what it is. `spelled` is what it is called, which is None if it is left out."""
+
+    dataset: Dataset
+    spelled: Dataset | None
+
+
+class Namer:
+    def __init__(self, settings: Settings, lookup: Callable[[str], Any]) -> None:
+        self._settings, self._lookup = settings, lookup
+        self.official = settings.dataset_naming == "official"
+
+    def from_uri(self, uri: str) -> Found:
+        dataset = naming.from_uri(uri)
+        return Found(dataset, official.from_uri(uri) if self.official else dataset)
+
+    def from_openlineage(self, namespace: str, name: str) -> Found:
+        dataset = naming.from_openlineage(namespace, name)
+        return Found(dataset, official.from_openlineage(namespace, name) if self.official else dataset)
+
+    def from_sql(self, server: statements.Server, written: tuple[str, ...], qualified: list[str]) -> Found:
+        dataset = naming.table(server.platform, qualified, server.host)
+        return Found(
+            dataset, official.from_sql(server.platform, written, qualified) if self.official else dataset
+        )
+
+    def urn(self, found: Found, script: statements.Script | None = None) -> str | None:
+        """`script` is the task's SQL, whose connection speaks for the tables of its platform."""
+        if found.spelled is None or _is_scratch(found.dataset):
+            return None
+        platform, name, _ = found.spelled
+        override = self._override(found.dataset, script)
+        if override.lower_case:
+            name = name.lower()
+        elif override.lower_case is False and platform == "snowflake":
+            name = name.upper()
+        if platform == "s3" and self._settings.s3_extension == "underscore":
+            name = naming.with_underscore(name)
+        env = override.env or self._settings.env
+        return urns.dataset(override.platform or platform, name, env, override.platform_instance)
+
+    def _override(self, dataset: Dataset, script: statements.Script | None) -> Override:
+        overrides = self._settings.connection_naming
+        if script and script.server.platform == dataset.platform and script.conn_id in overrides:
+            return overrides[script.conn_id or ""]
+        for platform, host, override in self._servers if overrides else ():
+            if platform == dataset.platform and _same_host(host, dataset.host):
+                return override
+        return Override()
+
+    @cached_property
+    def _servers(self) -> list[tuple[str, str, Override]]:
+        """So that an Asset or a facet on the server of a connection is named as its SQL would be."""
+        servers = []
+        for key, override in self._settings.connection_naming.items():
+            scheme, is_namespace, host = key.partition("://")
+            if is_namespace:
+                servers.append((naming.platform_of(scheme), host.strip("/").lower(), override))
+            elif (server := statements.server_of(self._lookup(key), {})) and server.host:
+                servers.append((server.platform, server.host, override))
+        return servers
+
+
+def _same_host(wanted: str, host: str) -> bool:
+    """No host stands for every one, and no port for any."""
+    bare = wanted.partition(":")[0] == host.partition(":")[0]
+    return not wanted or wanted == host or (bare and not (":" in wanted and ":" in host))
+
+
+def _is_scratch(dataset: Dataset) -> bool:
+    """BigQuery keeps the result of every query in a hidden dataset, which ingestion passes over."""
+    return dataset.platform == "bigquery" and dataset.name.rpartition(".")[0].rpartition(".")[2].startswith(
+        "_"
+    )

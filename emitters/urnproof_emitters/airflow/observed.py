@@ -1,0 +1,131 @@
+"""The tables and columns that a task touched, from its OpenLineage facets and its SQL together."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from urnproof_emitters import naming, urns
+from urnproof_emitters.airflow import statements, versions
+from urnproof_emitters.airflow.facets import Column, Facets
+from urnproof_emitters.airflow.namer import Found, Namer
+from urnproof_emitters.airflow.settings import Override, Settings
+from urnproof_emitters.airflow.statements import Script, Table
+
+Identity = tuple[str, str]
+
+
+class Observed(NamedTuple):
+    """`doubt` says why this may not be all."""
+
+    inputs: set[str]
+    outputs: set[str]
+    columns: set[tuple[str, str]]
+    doubt: str | None
+
+
+class _Parsed(NamedTuple):
+    """`found` is None where a default is unknown. A `relative` name leans on a default."""
+
+    found: Found | None
+    ending: str
+    relative: bool
+
+
+def combine(
+    settings: Settings, namer: Namer, task: Any, told: Facets | None, script: Script | None
+) -> Observed:
+    """Either source, if it is sure of its answer, makes up for the other's having none."""
+    doubts = [f"OpenLineage: {told.doubt or 'it names no dataset'}"] if told else []
+    sure = bool(told and not told.doubt and (told.inputs or told.outputs))
+    told = told or Facets([], [], [], None)
+    named = {each: namer.from_openlineage(*each) for each in (*told.inputs, *told.outputs)}
+    sides = [
+        [named[each] for each in told.inputs],
+        _without_results(settings, namer, task, [named[each] for each in told.outputs]),
+    ]
+    # Where both name a table, the parser's letter case is used: it is the same on every provider.
+    spelling: dict[Identity, Found] = {}
+    if script:
+        override = settings.connection_naming.get(script.conn_id or "", Override())
+        reads, writes, doubt = statements.tables(script, override)
+        parsed = [[_resolved(namer, script, table) for table in side] for side in (reads, writes)]
+        if not doubt:
+            sides = [_without_namesakes(*each) for each in zip(sides, parsed, strict=True)]
+        if settings.supplement_with_sql_parser:
+            for side, own in zip(sides, parsed, strict=True):
+                for each in list(_additions(side, own)):
+                    if each.found:
+                        side.append(spelling.setdefault(_identity(each.found), each.found))
+                    else:
+                        doubt = doubt or f"no default database or schema is known for {each.ending}"
+            doubts.append(f"SQL: {doubt}")
+            sure = sure or not doubt
+
+    def urn(found: Found) -> str | None:
+        return namer.urn(spelling.get(_identity(found), found), script)
+
+    def field(column: Column) -> str | None:
+        found = named[column.dataset]
+        name = column.name.lower() if found.dataset.platform in naming.LOWER_CASE else column.name
+        return (dataset := urn(found)) and urns.field(dataset, name)
+
+    inputs, outputs = (set(filter(None, map(urn, side))) for side in sides)
+    edges = ((field(upstream), field(downstream)) for upstream, downstream in told.columns)
+    columns = {(upstream, downstream) for upstream, downstream in edges if upstream and downstream}
+    return Observed(inputs, outputs, columns, None if sure else "; ".join(doubts) or None)
+
+
+def _identity(found: Found) -> Identity:
+    return found.dataset.platform, found.dataset.name.lower()
+
+
+def _ending(found: Found) -> str:
+    return found.dataset.name.rpartition(".")[2].lower()
+
+
+def _resolved(namer: Namer, script: Script, table: Table) -> _Parsed:
+    found = namer.from_sql(script.server, table.written, table.qualified) if table.qualified else None
+    relative = sum(map(bool, table.written)) < naming.DEPTHS[script.server.platform]
+    return _Parsed(found, _ending(found) if found else table.written[-1].lower(), relative)
+
+
+def _without_namesakes(told: list[Found], parsed: list[_Parsed]) -> list[Found]:
+    """For `orders`, provider 1.7 lists that table of every schema. Only the default schema's is meant."""
+    meant = {_identity(each.found) for each in parsed if each.found}
+    listed = set(map(_identity, told))
+    settled = {
+        each.ending for each in parsed if each.relative and each.found and _identity(each.found) in listed
+    }
+    platforms = {platform for platform, _ in meant}
+    return [
+        each
+        for each in told
+        if _identity(each) in meant or _ending(each) not in settled or each.dataset.platform not in platforms
+    ]
+
+
+def _additions(told: list[Found], parsed: list[_Parsed]) -> Iterator[_Parsed]:
+    """Not a table that OpenLineage, which asks the server, has found in another schema than the default."""
+    absolute = {_identity(each.found) for each in parsed if each.found and not each.relative}
+    listed = set(map(_identity, told))
+    placed = {_ending(each) for each in told if _identity(each) not in absolute}
+    for each in parsed:
+        if not (each.relative and each.ending in placed) or (each.found and _identity(each.found) in listed):
+            yield each
+
+
+def _without_results(settings: Settings, namer: Namer, task: Any, writes: list[Found]) -> list[Found]:
+    """Athena's folder for query results is no dataset, and each provider spells it in its own way."""
+    folder = versions.is_a(task, "AthenaOperator") and task.output_location
+    if not folder:
+        return writes
+    if execution := getattr(task, "query_execution_id", None):
+        # Amazon's provider 8 replaces the folder with the result file.
+        folder = folder.partition(execution)[0]
+    results = namer.from_uri(folder)
+    inside = ("s3", f"{results.dataset.name}/")
+    kept = [
+        each
+        for each in writes
+        if (each.dataset.platform, f"{each.dataset.name}/"[: len(inside[1])]) != inside
+    ]
+    return [*kept, results] if settings.athena_include_result_location or namer.official else kept

@@ -1,0 +1,140 @@
+"""All that differs between Airflow 2.9 and 3.4, and every use of what Airflow does not call public."""
+
+import importlib
+from typing import Any
+from urllib.parse import quote
+
+import airflow
+from airflow.configuration import conf
+
+VERSION = tuple(int(part) for part in airflow.__version__.split(".")[:2])
+AIRFLOW_3 = VERSION >= (3, 0)
+
+if VERSION >= (3, 1):
+    _MASKER = "airflow.sdk._shared.secrets_masker"
+else:
+    _MASKER = "airflow.sdk.execution_time.secrets_masker" if AIRFLOW_3 else "airflow.utils.log.secrets_masker"
+
+
+def option(section: str, key: str) -> str | None:
+    return conf.get(section, key, fallback=None) or None
+
+
+def masked(text: str) -> str:
+    """Without the secrets that this process has read from connections and variables."""
+    return str(importlib.import_module(_MASKER).redact(text))
+
+
+def is_a(value: object, *class_names: str) -> bool:
+    """By name, because the classes move between releases and their providers may not be installed."""
+    return any(each.__name__ in class_names for each in type(value).__mro__)
+
+
+def is_supervised(instance: Any) -> bool:
+    """Whether this is a worker of Airflow 3, which has no database and asks its supervisor for all."""
+    return is_a(instance, "RuntimeTaskInstance")
+
+
+def connection(conn_id: str, *, supervised: bool) -> Any:
+    """Raises ValueError if there is none.
+
+    Unless `supervised`, call it from a thread of its own: it ends its thread's database session, which in a
+    hook is Airflow's. If `supervised`, the task must be waiting: in 3.0 and 3.1 their socket has no lock.
+    """
+    if supervised:
+        from airflow.sdk import Connection
+
+        try:
+            return Connection.get(conn_id)
+        except Exception as error:  # noqa: BLE001
+            raise ValueError(f"the connection '{conn_id}' cannot be read: {error}") from None
+    from airflow.configuration import ensure_secrets_loaded
+
+    cause = "it is not defined"
+    for backend in ensure_secrets_loaded():
+        try:
+            if found := backend.get_connection(conn_id=conn_id):
+                return found
+        except Exception as error:  # noqa: BLE001
+            cause = f"{type(backend).__name__} raises {type(error).__name__}"
+    raise ValueError(f"the connection '{conn_id}' cannot be read: {cause}")
+
+
+def context_at_start() -> Any:
+    """Airflow 2 calls no hook within the task's context. See `template_context`."""
+    return importlib.import_module("airflow.sdk").get_current_context() if AIRFLOW_3 else None
+
+
+def template_context(instance: Any, at_start: Any) -> Any:
+    """On Airflow 2 it reads the database, so call it from a thread of its own."""
+    if AIRFLOW_3:
+        return at_start
+    with importlib.import_module("airflow.utils.session").create_session() as session:
+        return instance.get_template_context(session)
+
+
+def is_scheduled(instance: Any, at_start: Any) -> bool:
+    return bool((at_start["dag_run"] if AIRFLOW_3 else instance.dag_run).run_type == "scheduled")
+
+
+def is_resumed(instance: Any) -> bool:
+    """Whether this try has run before, until it was deferred or rescheduled."""
+    source = getattr(instance, "_ti_context_from_server", None) or instance
+    return bool(getattr(source, "next_method", None) or getattr(source, "task_reschedule_count", 0))
+
+
+def map_index(instance: Any) -> int:
+    index = getattr(instance, "map_index", None)
+    return -1 if index is None else int(index)
+
+
+def last_behind_alias(context: Any, alias: Any) -> list[str]:
+    """The URI of the Asset that was last put behind an alias."""
+    events = context["inlet_events"][alias]
+    last = events[-1] if len(events) else None
+    return [(last.asset if AIRFLOW_3 else last.dataset).uri] if last else []
+
+
+def put_behind_alias(instance: Any, at_start: Any, alias: Any) -> list[str]:
+    """The URIs of the Assets that the task has put behind an alias. Call it from a thread of its own."""
+    if AIRFLOW_3:
+        return [event.dest_asset_key.uri for event in at_start["outlet_events"][alias].asset_alias_events]
+    from airflow.models.dataset import DatasetEvent
+    from airflow.utils.session import create_session
+
+    with create_session() as session:
+        events = session.query(DatasetEvent).filter_by(
+            source_dag_id=instance.dag_id,
+            source_run_id=instance.run_id,
+            source_task_id=instance.task_id,
+            source_map_index=instance.map_index,
+        )
+        return [each.uri for each in events if any(alias.name == via.name for via in each.source_aliases)]
+
+
+def listener_modules() -> set[str]:
+    from airflow.listeners.listener import get_listener_manager
+
+    listeners = get_listener_manager().pm.get_plugins()
+    return {getattr(each, "__name__", None) or type(each).__module__ for each in listeners}
+
+
+def is_never_run(task: Any) -> bool:
+    """The scheduler marks such a task as done, and no listener hears of it."""
+    busy = (
+        "on_execute_callback",
+        "on_success_callback",
+        "has_on_execute_callback",
+        "has_on_success_callback",
+    )
+    empty = getattr(task, "inherits_from_empty_operator", False)
+    return bool(empty) and not any(getattr(task, name, None) for name in (*busy, "inlets", "outlets"))
+
+
+def page(dag_id: str, task_id: str | None = None) -> str:
+    base = option("api", "base_url") if AIRFLOW_3 else None
+    base = (base or option("webserver", "base_url") or "http://localhost:8080").rstrip("/")
+    task = task_id and quote(task_id, safe="")
+    if AIRFLOW_3:
+        return f"{base}/dags/{quote(dag_id, safe='')}{f'/tasks/{task}' if task else ''}"
+    return f"{base}/dags/{quote(dag_id, safe='')}/grid{f'?task_id={task}' if task else ''}"

@@ -1,0 +1,114 @@
+"""One kept-alive HTTP connection to a server, through the proxy that the environment names."""
+
+import base64
+import http.client
+import os
+import ssl
+import urllib.request
+from collections.abc import Mapping
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+# No answer that we ask for comes near this.
+_MAX_REPLY = 16 << 20
+
+
+class Reply(NamedTuple):
+    status: int
+    body: bytes
+    retry_after: str
+
+
+class Tls(NamedTuple):
+    verify: bool = True
+    ca_file: str | None = None
+    client_certificate: str | None = None
+    client_key: str | None = None
+
+    def context(self) -> ssl.SSLContext:
+        # Those who come from DataHub's client have their authority in this variable.
+        authority = self.ca_file or os.environ.get("REQUESTS_CA_BUNDLE")
+        if not self.verify:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        elif authority and os.path.isdir(authority):  # noqa: PTH112
+            context = ssl.create_default_context(capath=authority)
+        else:
+            context = ssl.create_default_context(cafile=authority)
+        if self.client_certificate:
+            context.load_cert_chain(self.client_certificate, self.client_key)
+        return context
+
+
+class Connection:
+    """It follows no redirect, so its headers go to this one server. Not safe between threads."""
+
+    def __init__(self, url: str, headers: Mapping[str, str], timeout: float, tls: Tls) -> None:
+        parts = urlsplit(url.strip() if "://" in url else f"http://{url.strip()}")
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.username is not None:
+            raise ValueError("the address of the GMS must be http(s)://host[:port][/path], with no password")
+        if not all(value.isascii() and value.isprintable() for value in headers.values()):
+            # The error of http.client would quote the value.
+            raise ValueError("the token or a header holds a line break or a character beyond ASCII")
+        self.url = f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/')}"
+        self._parts, self._port = parts, parts.port or (443 if parts.scheme == "https" else 80)
+        self._headers, self._timeout, self._tls = dict(headers), timeout, tls
+        self._prefix = parts.path.rstrip("/")
+        self._open: http.client.HTTPConnection | None = None
+        self._process = os.getpid()
+
+    def request(self, method: str, path: str, body: bytes | None = None) -> Reply:
+        """Raises OSError or HTTPException."""
+        if self._process != os.getpid():
+            # The socket is the parent's. Closing our copy says nothing on it.
+            self.close()
+            self._process = os.getpid()
+        if self._open and self._open.sock:
+            try:
+                return self._exchange(method, path, body)
+            except (ConnectionError, ssl.SSLEOFError):
+                # The server had closed the idle connection.
+                pass
+        return self._exchange(method, path, body)
+
+    def close(self) -> None:
+        if self._open:
+            self._open.close()
+
+    def _exchange(self, method: str, path: str, body: bytes | None) -> Reply:
+        connection = self._open = self._open or self._connect()
+        try:
+            connection.request(method, self._prefix + path, body, self._headers)
+            response = connection.getresponse()
+            reply = Reply(response.status, response.read(_MAX_REPLY), response.headers.get("Retry-After", ""))
+        except BaseException:
+            connection.close()
+            raise
+        if not response.isclosed():
+            connection.close()
+        return reply
+
+    def _connect(self) -> http.client.HTTPConnection:
+        host, port, proxy_headers = self._parts.hostname or "", self._port, {}
+        # Only the environment: on macOS, asking the system for its proxies crashes a forked process.
+        proxies = urllib.request.getproxies_environment()
+        proxy = proxies.get(self._parts.scheme) or proxies.get("all")
+        if proxy and urllib.request.proxy_bypass_environment(f"{host}:{port}", proxies):  # type: ignore[attr-defined]
+            proxy = None
+        if proxy:
+            via = urlsplit(proxy if "://" in proxy else f"http://{proxy}")
+            if via.scheme != "http" or not via.hostname:
+                raise OSError(f"the proxy must be http://host[:port], not {via.scheme}://")
+            host, port = via.hostname, via.port or 80
+            if via.username:
+                credentials = f"{unquote(via.username)}:{unquote(via.password or '')}".encode()
+                proxy_headers["Proxy-Authorization"] = f"Basic {base64.b64encode(credentials).decode()}"
+        if self._parts.scheme == "http":
+            if proxy:
+                self._prefix = self.url
+                self._headers |= proxy_headers
+            return http.client.HTTPConnection(host, port, timeout=self._timeout)
+        secure = http.client.HTTPSConnection(host, port, timeout=self._timeout, context=self._tls.context())
+        if proxy:
+            secure.set_tunnel(self._parts.hostname or "", self._port, proxy_headers)
+        return secure

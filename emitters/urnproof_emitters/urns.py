@@ -1,0 +1,90 @@
+"""URNs, byte for byte as DataHub's client builds them."""
+
+import hashlib
+import json
+import re
+from urllib.parse import quote, quote_plus
+
+# A GMS drops, without saying so, a dataset in any other env.
+ENVS = frozenset(
+    "CERT CORP DEV EI NON_PROD PRD PRE PROD QA RVW SANDBOX SBX SIT STG TEST TST UAT".split()  # noqa: SIM905
+)
+DEFAULT_ENV = "PROD"
+MAX_LENGTH = 512
+
+_RESERVED = {ord(each): quote(each) for each in ",()\u241f"}
+_DATASET = re.compile(r"urn:li:dataset:\(urn:li:dataPlatform:([^,()]+),([^,]+),([A-Z_]+)\)")
+_JOB = re.compile(r"urn:li:dataJob:\(urn:li:dataFlow:\([^,()]+,[^,()]+,[^,()]+\),[^,()]+\)")
+
+
+def _simple(kind: str, name: str) -> str:
+    return f"urn:li:{kind}:{name.translate(_RESERVED)}"
+
+
+def _tuple(kind: str, parent: str, *names: str) -> str:
+    return f"urn:li:{kind}:({','.join([parent, *(name.translate(_RESERVED) for name in names)])})"
+
+
+def kind(urn: str) -> str:
+    return urn.split(":", 3)[2]
+
+
+def platform(name: str) -> str:
+    return name if name.startswith("urn:li:dataPlatform:") else _simple("dataPlatform", name)
+
+
+def instance(platform_name: str, name: str) -> str:
+    return _tuple("dataPlatformInstance", platform(platform_name), name)
+
+
+def dataset(platform_name: str, name: str, env: str, instance: str | None = None) -> str:
+    return _tuple("dataset", platform(platform_name), f"{instance}.{name}" if instance else name, env.upper())
+
+
+def dataset_parts(urn: str) -> tuple[str, str, str]:
+    """Platform, name and env, as the URN spells them."""
+    if not (found := _DATASET.fullmatch(urn)):
+        raise ValueError(f"{urn!r} is no dataset URN")
+    return found[1], found[2], found[3]
+
+
+def field(dataset_urn: str, name: str) -> str:
+    return _tuple("schemaField", dataset_urn, name)
+
+
+def flow(orchestrator: str, name: str, cluster: str, instance: str | None) -> str:
+    return _tuple("dataFlow", orchestrator, f"{instance}.{name}" if instance else name, cluster)
+
+
+def job(flow_urn: str, name: str) -> str:
+    return _tuple("dataJob", flow_urn, name)
+
+
+def run(orchestrator: str, name: str, cluster: str) -> str:
+    key = json.dumps({"cluster": cluster, "id": name, "orchestrator": orchestrator}, separators=(",", ":"))
+    return _simple("dataProcessInstance", hashlib.md5(key.encode(), usedforsecurity=False).hexdigest())
+
+
+def tag(name: str) -> str:
+    return name if name.startswith("urn:li:tag:") else _simple("tag", name)
+
+
+def owner(name: str, *, group: bool = False) -> str:
+    if name.startswith(("urn:li:corpuser:", "urn:li:corpGroup:")):
+        return name
+    return _simple("corpGroup" if group else "corpuser", name)
+
+
+def problem(urn: str) -> str | None:
+    """Why a GMS would not take this as a dataset or a job in lineage."""
+    if not _JOB.fullmatch(urn):
+        if not (found := _DATASET.fullmatch(urn)):
+            return "it is no dataset or job URN"
+        if found[3] not in ENVS:
+            return f"{found[3]} is no env of DataHub's"
+    return f"it is longer than {MAX_LENGTH} characters" if too_long(urn) else None
+
+
+def too_long(urn: str) -> bool:
+    # One character takes at most twelve once it is encoded.
+    return len(urn) * 12 > MAX_LENGTH and len(quote_plus(urn, errors="replace")) > MAX_LENGTH

@@ -1,0 +1,1357 @@
+format: 1
+divergences:
+- cause: official-broken
+  reason: Official 1.6 raises in every task hook beside provider 2.20, so its goldens there hold only the flow and
+    the bare jobs. We send the runs and the lineage, and the cases check them against the right edges.
+  where:
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - airflow/inlets-outlets
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataJob:(urn:li:dataFlow:(airflow,nightly_load,prod),copy)
+    - urn:li:dataProcessInstance:700f2791bbca4251a57d4e00812de15c
+    - urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:hive,legacy.visits,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:kafka,eu.clicks,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/staging/orders.parquet,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:snowflake,Sales.Raw.Customers,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,nightly_load,prod),copy)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,legacy.visits,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:kafka,eu.clicks,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,Sales.Raw.Customers,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/staging/orders.parquet,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),publish)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),publish)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/staging/orders.parquet,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),publish)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),publish)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:700f2791bbca4251a57d4e00812de15c
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/staging/orders.parquet,PROD)
+    - of: urn:li:dataProcessInstance:700f2791bbca4251a57d4e00812de15c
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:700f2791bbca4251a57d4e00812de15c
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.orders,PROD)
+    - of: urn:li:dataProcessInstance:700f2791bbca4251a57d4e00812de15c
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),publish)
+    - of: urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,legacy.visits,PROD)
+    - of: urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:kafka,eu.clicks,PROD)
+    - of: urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,Sales.Raw.Customers,DEV)
+    - of: urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/staging/orders.parquet,PROD)
+    - of: urn:li:dataProcessInstance:82153a11fc84d89f7b7838a8c1b2042d
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,inlets_outlets,prod),extract)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - amazon/athena
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:27993f466e05ccb49e8ecc6fd148ddd5
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena,prod),insert)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena,prod),insert)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena,prod),insert)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:27993f466e05ccb49e8ecc6fd148ddd5
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
+    - of: urn:li:dataProcessInstance:27993f466e05ccb49e8ecc6fd148ddd5
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:27993f466e05ccb49e8ecc6fd148ddd5
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataProcessInstance:27993f466e05ccb49e8ecc6fd148ddd5
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena,prod),insert)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - amazon/glue-job
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:7c125ec2021b04e249d59625f4207a2d
+    - urn:li:dataset:(urn:li:dataPlatform:glue,dw.events,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,glue_job,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,glue_job,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:glue,dw.events,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,glue_job,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:7c125ec2021b04e249d59625f4207a2d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+    - of: urn:li:dataProcessInstance:7c125ec2021b04e249d59625f4207a2d
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:7c125ec2021b04e249d59625f4207a2d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:glue,dw.events,PROD)
+    - of: urn:li:dataProcessInstance:7c125ec2021b04e249d59625f4207a2d
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,glue_job,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - amazon/s3-copy
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:87c5109ad73b5ec10c159a96a1638d7d
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a.csv,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,s3_copy,prod),copy)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,s3_copy,prod),copy)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,s3_copy,prod),copy)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:87c5109ad73b5ec10c159a96a1638d7d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+    - of: urn:li:dataProcessInstance:87c5109ad73b5ec10c159a96a1638d7d
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:87c5109ad73b5ec10c159a96a1638d7d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a.csv,PROD)
+    - of: urn:li:dataProcessInstance:87c5109ad73b5ec10c159a96a1638d7d
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,s3_copy,prod),copy)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - openlineage/athena-names
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:03f034a1dd7d20bee015f211a3e2162d
+    - urn:li:dataset:(urn:li:dataPlatform:athena,lake.events,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena_names,prod),read)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,lake.events,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena_names,prod),read)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:03f034a1dd7d20bee015f211a3e2162d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,lake.events,PROD)
+    - of: urn:li:dataProcessInstance:03f034a1dd7d20bee015f211a3e2162d
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:03f034a1dd7d20bee015f211a3e2162d
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena_names,prod),read)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - openlineage/facets
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:3c7bb91fe101abf881d7112c3ec0ae6f
+    - urn:li:dataProcessInstance:db3e345af57e33a7e7fb8960f5b98249
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:gcs,bkt/p/x,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),object_stores)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:gcs,bkt/p/x,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),object_stores)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),object_stores)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),object_stores)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),warehouses)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),object_stores)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),warehouses)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),warehouses)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),warehouses)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),warehouses)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:3c7bb91fe101abf881d7112c3ec0ae6f
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:gcs,bkt/p/x,PROD)
+    - of: urn:li:dataProcessInstance:3c7bb91fe101abf881d7112c3ec0ae6f
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+    - of: urn:li:dataProcessInstance:3c7bb91fe101abf881d7112c3ec0ae6f
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:3c7bb91fe101abf881d7112c3ec0ae6f
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a,PROD)
+    - of: urn:li:dataProcessInstance:3c7bb91fe101abf881d7112c3ec0ae6f
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),object_stores)
+    - of: urn:li:dataProcessInstance:db3e345af57e33a7e7fb8960f5b98249
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:db3e345af57e33a7e7fb8960f5b98249
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+    - of: urn:li:dataProcessInstance:db3e345af57e33a7e7fb8960f5b98249
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:db3e345af57e33a7e7fb8960f5b98249
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.orders,PROD)
+    - of: urn:li:dataProcessInstance:db3e345af57e33a7e7fb8960f5b98249
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,facets,prod),warehouses)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - openlineage/failure-after-success
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:3e23bf88953e476e31ef91fcaa094203
+    - urn:li:dataProcessInstance:9344862caa1a8178c5f8d928990c0257
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,late_lineage,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,late_lineage,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:3e23bf88953e476e31ef91fcaa094203
+      edge: outcome
+      to: STARTED, FAILURE
+    - of: urn:li:dataProcessInstance:3e23bf88953e476e31ef91fcaa094203
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,late_lineage,prod),load)
+    - of: urn:li:dataProcessInstance:9344862caa1a8178c5f8d928990c0257
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:9344862caa1a8178c5f8d928990c0257
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataProcessInstance:9344862caa1a8178c5f8d928990c0257
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,late_lineage,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - openlineage/other-stores
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+    - urn:li:dataset:(urn:li:dataPlatform:abs,cont/p/x,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:redshift,dev.public.t,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,other_stores,prod),copy)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:abs,cont/p/x,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,other_stores,prod),copy)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,other_stores,prod),copy)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:redshift,dev.public.t,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,other_stores,prod),copy)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:abs,cont/p/x,PROD)
+    - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:redshift,dev.public.t,PROD)
+    - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,other_stores,prod),copy)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - postgres/cte
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),name)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),name)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataProcessInstance:ec341a57f24052a1024a0c78cd025e87
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - postgres/dev-cluster
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV),name)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV),name)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV),name)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV),name)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+      edge: parent
+      to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,emea)
+    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV)
+    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV)
+    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV)
+    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+      edge: parent
+      to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,emea)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - postgres/insert-select
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:5e7dfd8129d21be35e075e0f7edc764d
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),name)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),name)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:5e7dfd8129d21be35e075e0f7edc764d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:5e7dfd8129d21be35e075e0f7edc764d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:5e7dfd8129d21be35e075e0f7edc764d
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:5e7dfd8129d21be35e075e0f7edc764d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataProcessInstance:5e7dfd8129d21be35e075e0f7edc764d
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - postgres/merge
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:5ab792a1b0c355ab464647ac6bad6e3a
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,merge,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,merge,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,merge,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:5ab792a1b0c355ab464647ac6bad6e3a
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:5ab792a1b0c355ab464647ac6bad6e3a
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:5ab792a1b0c355ab464647ac6bad6e3a
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataProcessInstance:5ab792a1b0c355ab464647ac6bad6e3a
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,merge,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - postgres/mixed-case
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:aef6bea1735d65a64ff8b34e7d701d65
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mixed_case,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD),amount)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mixed_case,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mixed_case,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mixed_case,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mixed_case,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:aef6bea1735d65a64ff8b34e7d701d65
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataProcessInstance:aef6bea1735d65a64ff8b34e7d701d65
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:aef6bea1735d65a64ff8b34e7d701d65
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD)
+    - of: urn:li:dataProcessInstance:aef6bea1735d65a64ff8b34e7d701d65
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,mixed_case,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - postgres/secrets
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:2abe1bf9d2bb89371297504fbdbd3cae
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,secrets,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,secrets,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,secrets,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:2abe1bf9d2bb89371297504fbdbd3cae
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:2abe1bf9d2bb89371297504fbdbd3cae
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:2abe1bf9d2bb89371297504fbdbd3cae
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataProcessInstance:2abe1bf9d2bb89371297504fbdbd3cae
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,secrets,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - postgres/several-statements
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+  - stacks:
+    - airflow2.11-ol2.20
+    cases:
+    - sqlite/insert-select
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:2b539a9111a85425e1c7f24645a3dea0
+    - urn:li:dataProcessInstance:2d4fd5c832ce6c0ea07823867ae5e480
+    - urn:li:dataProcessInstance:a9386df0d762bab0e49cdf17ad91188d
+    - urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_orders)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_orders)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_totals)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_orders)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_totals)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_totals)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_totals)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:2b539a9111a85425e1c7f24645a3dea0
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:2b539a9111a85425e1c7f24645a3dea0
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
+    - of: urn:li:dataProcessInstance:2b539a9111a85425e1c7f24645a3dea0
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_orders)
+    - of: urn:li:dataProcessInstance:2d4fd5c832ce6c0ea07823867ae5e480
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
+    - of: urn:li:dataProcessInstance:2d4fd5c832ce6c0ea07823867ae5e480
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:2d4fd5c832ce6c0ea07823867ae5e480
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
+    - of: urn:li:dataProcessInstance:2d4fd5c832ce6c0ea07823867ae5e480
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+    - of: urn:li:dataProcessInstance:a9386df0d762bab0e49cdf17ad91188d
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:a9386df0d762bab0e49cdf17ad91188d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
+    - of: urn:li:dataProcessInstance:a9386df0d762bab0e49cdf17ad91188d
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_totals)
+- cause: alias-unresolved
+  reason: Official 1.6 does not look at the Assets that a task adds to an alias while it runs.
+  where:
+  - stacks:
+    - airflow2*
+    cases:
+    - airflow/asset-alias
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,asset_alias,prod),export)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+    - of: urn:li:dataProcessInstance:f087bb8f98f49cfd0db5ed72f3f7c894
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+- cause: captures-off-erase
+  reason: With the capture of owners or tags off, official writes those aspects, empty, over what was set by hand.
+  where:
+  - cases:
+    - airflow/captures-off
+    added:
+    - urn:li:corpuser:steward
+    - urn:li:corpuser:unknown
+    - urn:li:tag:certified
+    - of: urn:li:dataFlow:(airflow,captures_off,prod)
+      edge: owner
+      to: urn:li:corpuser:steward
+      note: BUSINESS_OWNER
+    - of: urn:li:dataFlow:(airflow,captures_off,prod)
+      edge: tag
+      to: urn:li:tag:certified
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,captures_off,prod),load)
+      edge: owner
+      to: urn:li:corpuser:steward
+      note: BUSINESS_OWNER
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,captures_off,prod),load)
+      edge: tag
+      to: urn:li:tag:certified
+    missing:
+    - urn:li:corpuser:airflow
+- cause: resume-starts-again
+  reason: On Airflow 3 official starts the run of a task a second time when it resumes after deferring.
+  where:
+  - stacks:
+    - airflow3*
+    cases:
+    - airflow/deferrable
+    added:
+    - of: urn:li:dataProcessInstance:baaa121a06b7f39bd4898b2a076879e5
+      edge: outcome
+      to: STARTED, SUCCESS
+    missing:
+    - of: urn:li:dataProcessInstance:baaa121a06b7f39bd4898b2a076879e5
+      edge: outcome
+      to: STARTED, STARTED, SUCCESS
+- cause: invalid-env
+  reason: Official uses `cluster` as the env of an Asset, raises when the GMS refuses that, and loses the run and
+    all lineage. We put the dataset in PROD and warn.
+  where:
+  - cases:
+    - airflow/invalid-cluster
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,PROD)
+    - of: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load)
+- cause: mapped-upstream
+  reason: On Airflow 2.9 official finds no upstream task for a mapped task.
+  where:
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - airflow/mapped-chain
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mapped_chain,prod),load)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,mapped_chain,prod),name)
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - airflow/mapped-tasks
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mapped_tasks,prod),load)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,mapped_tasks,prod),regions)
+- cause: mapped-overwrite
+  reason: With official each copy of a mapped task writes its lineage over that of the others.
+  where:
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - airflow/mapped-chain
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_us,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mapped_chain,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_us,PROD)
+    - of: urn:li:dataProcessInstance:a6e2eda79832ff24a4bf4599b5a5c36d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_us,PROD)
+  - stacks:
+    - '!airflow2.9-ol1.7'
+    cases:
+    - airflow/mapped-chain
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mapped_chain,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_eu,PROD)
+    - of: urn:li:dataProcessInstance:a6e2eda79832ff24a4bf4599b5a5c36d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_eu,PROD)
+- cause: non-ascii-escaping
+  reason: Official's client escapes a non-ASCII entityUrn twice, and so stores these entities under garbled URNs.
+  where:
+  - cases:
+    - airflow/non-ascii-names
+    rewritten:
+      urn:li:dataFlow:(airflow,caf\u00e9,prod): urn:li:dataFlow:(airflow,café,prod)
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,café,prod),集計)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.größen,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,café,prod),集計)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    missing:
+    - urn:li:dataJob:(urn:li:dataFlow:(airflow,caf\u00e9,prod),\u96c6\u8a08)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.gr\u00f6\u00dfen,PROD)
+- cause: skip-never-ends
+  reason: Official leaves the run of a task that skips itself open.
+  where:
+  - cases:
+    - airflow/skip
+    added:
+    - of: urn:li:dataProcessInstance:1349aff2c8086591507f4468a0602563
+      edge: outcome
+      to: STARTED, SKIPPED
+    missing:
+    - of: urn:li:dataProcessInstance:1349aff2c8086591507f4468a0602563
+      edge: outcome
+      to: STARTED
+- cause: empty-task
+  reason: Official hears nothing of an empty task, which the scheduler only marks as done, so the chain of jobs
+    breaks there and the job has no owner.
+  where:
+  - cases:
+    - airflow/task-shapes
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,task_shapes,prod),gate)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,task_shapes,prod),load.left)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,task_shapes,prod),gate)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,task_shapes,prod),load.right)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,task_shapes,prod),gate)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+- cause: template-unrendered
+  reason: Official sends an outlet's name with the template in it.
+  where:
+  - cases:
+    - airflow/templated-outlet
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/{{ ds }},PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/2024-01-01,PROD)
+- cause: urn-strings
+  reason: Official ignores a plain URN as an inlet or outlet.
+  where:
+  - cases:
+    - airflow/urn-strings
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:hive,legacy.totals,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:hive,legacy.visits,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,urn_strings,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,legacy.visits,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,urn_strings,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,legacy.totals,PROD)
+    - of: urn:li:dataProcessInstance:b1b3f1f2faa13c0ec527c2d13e8c9d72
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,legacy.visits,PROD)
+    - of: urn:li:dataProcessInstance:b1b3f1f2faa13c0ec527c2d13e8c9d72
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,legacy.totals,PROD)
+- cause: athena-result-location
+  reason: Official lists the S3 folder for query results, which is no dataset, as an output.
+  where:
+  - stacks:
+    - airflow3*
+    cases:
+    - amazon/athena
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,results/athena,PROD)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    cases:
+    - amazon/athena
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,/athena/,PROD)
+- cause: athena-names
+  reason: DataHub's Athena source names a table database.table in lower case. Official keeps the provider's catalog
+    and case, and on Airflow 3 adds a second URN with the task's database in front.
+  where:
+  - stacks:
+    - airflow3*
+    cases:
+    - amazon/athena
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena,prod),insert)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena,prod),insert)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataProcessInstance:27993f466e05ccb49e8ecc6fd148ddd5
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
+    - of: urn:li:dataProcessInstance:27993f466e05ccb49e8ecc6fd148ddd5
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.other.s,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.dw.t,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.other.s,PROD)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.dw.t,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.dw.t,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.other.s,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.other.s,PROD),id)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    cases:
+    - amazon/athena
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.other.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - openlineage/athena-names
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.Lake.Events,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,lake.events,PROD)
+- cause: lacks-sql-columns
+  reason: WE LACK THIS. Official derives column lineage from the SQL. We take it from facets, which have none for
+    Athena and SQLite and mix the columns of a script that writes several tables.
+  where:
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - amazon/athena
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD),id)
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - postgres/several-statements
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),id)
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - sqlite/insert-select
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,public.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,public.orders,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,public.totals,PROD),SUM%28"orders"."amount"%29)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,public.totals,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,public.totals,PROD),total)
+  - stacks:
+    - airflow3*
+    cases:
+    - sqlite/insert-select
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.orders,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.totals,PROD),SUM%28"orders"."amount"%29)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.totals,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.totals,PROD),total)
+- cause: column-does-not-exist
+  reason: 'Official''s edge leads to no column of the target: it is named after the selected expression, or has
+    no downstream at all. We leave such an edge out, and so LACK the right one too.'
+  where:
+  - stacks:
+    - airflow3*
+    cases:
+    - google/bigquery-destination
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),id)
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - postgres/cte
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),amount)
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - postgres/dev-cluster
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV),SUM%28"o"."amount"%29)
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - postgres/insert-select
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),SUM%28"o"."amount"%29)
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - postgres/secrets
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),name)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+- cause: snowflake-names
+  reason: DataHub's Snowflake source names a table database.schema.table in lower case. Official leaves a name from
+    OpenLineage in upper case, and names an Asset by the path of its URI.
+  where:
+  - cases:
+    - airflow/asset-uris
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:snowflake,acct/DB/SCH/TBL,PROD): urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - openlineage/facets
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:snowflake,DB.SCH.TBL,PROD): urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+  - cases:
+    - snowflake/one-table
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,one_table,prod),as_asset)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,one_table,prod),as_facet)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+    - of: urn:li:dataProcessInstance:7cf2ae6bfac9a093f84f7a9c4f8d0b79
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+    - of: urn:li:dataProcessInstance:b8ba269ab511d012a5048b5deeaf2021
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:snowflake,DB.SCH.TBL,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:snowflake,org-acct/DB/SCH/TBL,PROD)
+  - stacks:
+    - airflow2*
+    cases:
+    - snowflake/with-openlineage
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:snowflake,DB.SCH.TBL,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:snowflake,DB.SCH.TOTALS,PROD)
+- cause: file-names
+  reason: DataHub's source for local files drops the first slash. Official keeps it, but for Assets in 1.6, and
+    1.7 leaves out files from OpenLineage.
+  where:
+  - stacks:
+    - airflow3*
+    cases:
+    - airflow/asset-uris
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/in.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    cases:
+    - openlineage/other-stores
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/in.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+  - stacks:
+    - airflow3*
+    cases:
+    - openlineage/other-stores
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,other_stores,prod),copy)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+- cause: redshift-schema
+  reason: DataHub's Redshift source names a table database.schema.table. Official drops the schema where the provider
+    says `None`; we put `public`.
+  where:
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - openlineage/other-stores
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:redshift,dev.t,PROD): urn:li:dataset:(urn:li:dataPlatform:redshift,dev.public.t,PROD)
+- cause: object-names
+  reason: DataHub's sources name an object bucket/key or container/path. Official 1.6 leaves the bucket out or keeps
+    the whole URI, and takes the scheme for the platform. 1.7 keeps the storage account in an Azure name.
+  where:
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    cases:
+    - amazon/s3-copy
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:s3,curated/a.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a.csv,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,raw/a.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - amazon/s3-copy
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:s3,s3://lake/curated/a.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a.csv,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,s3://lake/raw/a.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    cases:
+    - openlineage/facets
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:gs,p/x,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,bkt/p/x,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,curated/a,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,raw/a.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/a.csv,PROD)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    cases:
+    - openlineage/other-stores
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:abfss,p/x,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,cont/p/x,PROD)
+  - stacks:
+    - airflow3*
+    cases:
+    - openlineage/other-stores
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:abs,cont/p/x,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,other_stores,prod),copy)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:abs,cont/p/x,PROD)
+    - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:abs,cont/p/x,PROD)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:abs,cont@acct.dfs.core.windows.net/p/x,PROD)
+- cause: late-lineage
+  reason: Official misses lineage that the operator knows only once it has run, or erases it when a later run fails.
+  where:
+  - stacks:
+    - airflow2.9-ol1.7
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - openlineage/failure-after-success
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,late_lineage,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataProcessInstance:9344862caa1a8178c5f8d928990c0257
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    cases:
+    - openlineage/failure-after-success
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,late_lineage,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+- cause: sql-lower-case
+  reason: Official lower-cases a quoted table name, which Postgres and DataHub's source keep.
+  where:
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - postgres/mixed-case
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.mixedcase,PROD): urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD)
+- cause: mysql-names
+  reason: Official leaves the database out of a MySQL name, lower-cases it, and has no setting for the platform
+    of one connection.
+  where:
+  - cases:
+    - mysql/mixed-case
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:mysql,mixedcase,PROD): urn:li:dataset:(urn:li:dataPlatform:mysql,shop.MixedCase,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:mysql,orders,PROD): urn:li:dataset:(urn:li:dataPlatform:mysql,shop.orders,PROD)
+  - cases:
+    - mysql/starrocks
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:mysql,orders,PROD): urn:li:dataset:(urn:li:dataPlatform:starrocks,eu.shop.orders,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:mysql,totals,PROD): urn:li:dataset:(urn:li:dataPlatform:starrocks,eu.shop.totals,DEV)
+- cause: first-statement-only
+  reason: Official parses only the first statement of a list.
+  where:
+  - stacks:
+    - '!airflow2.11-ol2.20'
+    cases:
+    - postgres/several-statements
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+- cause: sqlite-names
+  reason: Official names a table in a schema `public`, which SQLite has not, on Airflow 3 with the file's name in
+    front, and on Airflow 2 with the provider finds none. SQLite's schema is `main`.
+  where:
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    cases:
+    - sqlite/insert-select
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_orders)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_totals)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
+    - of: urn:li:dataProcessInstance:2b539a9111a85425e1c7f24645a3dea0
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
+    - of: urn:li:dataProcessInstance:2d4fd5c832ce6c0ea07823867ae5e480
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
+    - of: urn:li:dataProcessInstance:2d4fd5c832ce6c0ea07823867ae5e480
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
+    - of: urn:li:dataProcessInstance:a9386df0d762bab0e49cdf17ad91188d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - sqlite/insert-select
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:sqlite,public.orders,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:sqlite,public.totals,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
+  - stacks:
+    - airflow3*
+    cases:
+    - sqlite/insert-select
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.orders,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.totals,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)

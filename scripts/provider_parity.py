@@ -1,0 +1,46 @@
+"""Fails unless our listener stores the same tables on every release of the OpenLineage provider.
+
+python scripts/provider_parity.py reports/results.json
+"""
+
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import msgspec
+
+from urnproof.compare.graph import Edge, Graph, Level
+from urnproof.files import read_text
+from urnproof.gms.replay import read_snapshots
+from urnproof.report.results import Results
+
+NEEDED = {"airflow2.9-ol1.7", "airflow2.11-ol2.11", "airflow2.11-ol2.20"}
+
+
+def main(path: Path) -> int:
+    stored: dict[str, dict[frozenset[Edge], set[str]]] = defaultdict(lambda: defaultdict(set))
+    for result in msgspec.json.decode(read_text(path), type=Results).results:
+        stack, _, emitter = result.cell.rpartition("-")
+        if (
+            emitter == "urnproof"
+            and stack.startswith("airflow")
+            and result.snapshot
+            and not result.case.startswith("outage/")
+        ):
+            [snapshot] = read_snapshots(Path(result.snapshot))
+            edges = Graph.of(snapshot.entities, Level.GRAPH).edges
+            stored[result.case][
+                frozenset(each for each in edges if each.kind in ("input", "output", "after"))
+            ].add(stack)
+    differing = {case: forms for case, forms in stored.items() if len(forms) > 1}
+    for case, forms in differing.items():
+        print(f"{case} differs between", " and ".join(", ".join(sorted(stacks)) for stacks in forms.values()))
+    covered = sum(set().union(*forms.values()) >= NEEDED for forms in stored.values())
+    print(
+        f"{len(stored) - len(differing)} of {len(stored)} cases are the same on all their stacks; {covered} ran on all of {', '.join(sorted(NEEDED))}"
+    )
+    return 1 if differing or not covered else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1])))

@@ -1,0 +1,164 @@
+"""What the listener does beyond the matrix's cases, under a real Airflow."""
+
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+
+from cells import copy_suite, run
+from helpers import dataset, job, lineage, mcp, tags
+from urnproof.compare.graph import Graph, Level
+from urnproof.gms.replay import read_snapshots
+
+pytestmark = pytest.mark.cells
+
+FLOW = "urn:li:dataFlow:(airflow,etl,prod)"
+LOAD = job("load")
+OLD = dataset("shop.public.old", "postgres")
+HEADER = "from urnproof_case.airflow import *\nfrom airflow.providers.common.sql.operators.sql import *\n"
+STEWARD, LEFT = "urn:li:corpuser:steward", "urn:li:corpuser:left"
+SHOP = {
+    "conn_type": "postgres",
+    "host": "db.example",
+    "port": 5432,
+    "schema": "shop",
+    "password": "planted-secret",
+}
+OWNERS = {"owners": [{"owner": STEWARD, "type": "BUSINESS_OWNER"}, {"owner": LEFT, "type": "DEVELOPER"}]}
+IDLE_SQL = """
+class Sql(BaseOperator):
+    template_fields = ["sql"]
+    def __init__(self, sql, conn_id="shop", **options):
+        super().__init__(**options)
+        self.sql, self.conn_id = sql, conn_id
+    def execute(self, context):
+        pass
+"""
+
+# Name -> the body of the DAG, the case's other keys, and what is stored before.
+TRIALS = {
+    "by-hand": (
+        'step("load")',
+        {},
+        [
+            mcp(
+                FLOW,
+                "dataFlowInfo",
+                {"name": "etl", "customProperties": {"tags": '["dropped"]', "owners": json.dumps([LEFT])}},
+            ),
+            *(
+                each
+                for urn in (FLOW, LOAD)
+                for each in (tags(urn, "certified", "dropped"), mcp(urn, "ownership", OWNERS))
+            ),
+            lineage(LOAD, [OLD]),
+        ],
+    ),
+    "unsure-sql": (
+        'Sql(task_id="load", sql="INSERT INTO a SELECT * FROM b; CALL refresh()")',
+        {},
+        [lineage(LOAD, [OLD])],
+    ),
+    "sure-sql": ('Sql(task_id="load", sql="INSERT INTO a SELECT * FROM b")', {}, [lineage(LOAD, [OLD])]),
+    "broken-facets": (
+        'Facets(task_id="load", reads=[("too", "many", "parts", "for", "it")], outlets=[Dataset("hive", "db.t")])',
+        {},
+        [lineage(LOAD, [OLD])],
+    ),
+    "one-server": (
+        'Sql(task_id="load", sql="SELECT * FROM B", outlets=[Asset("postgres://db.example:5432/shop/public/A"), '
+        'Asset("postgres://other.example:5432/shop/public/A"), Asset("s3://lake/x"), Asset("s3://tmp/x")])',
+        {
+            "settings": {
+                "connection_naming": json.dumps(
+                    {
+                        "shop": {"platform_instance": "eu", "schema": "mart", "lower_case": True},
+                        "s3://lake": {"env": "QA"},
+                    }
+                ),
+                "dataset_pattern": '{"deny": ["s3:tmp/"]}',
+            }
+        },
+        [],
+    ),
+    "bad-outlets": (
+        'step("load", outlets=[Dataset("hive", "a", env="EU"), Dataset("hive", "{{ missing }}"), '
+        'Dataset("hive", "{{ conn.shop.password }}"), Dataset("hive", "d_{{ macros.ds_add(ds, -1) }}")])',
+        {},
+        [],
+    ),
+    "two-listeners": (
+        'step("load")\n'
+        "from airflow.listeners.listener import get_listener_manager\n"
+        'get_listener_manager().add_listener(type("L", (), {"__module__": "datahub_airflow_plugin.listener"})())',
+        {},
+        [],
+    ),
+    "bad-setting": ('step("load")', {"settings": {"retries": "many"}}, []),
+}
+
+
+@pytest.fixture(scope="module", params=["airflow2.11-ol2.11-urnproof", "airflow3.4-ol2.20-urnproof"])
+def results(request, tmp_path_factory):
+    suite = copy_suite(tmp_path_factory.mktemp("listener"))
+    for name, (body, keys, seed) in TRIALS.items():
+        folder = suite / "fixtures/providers/trial" / name
+        folder.mkdir(parents=True)
+        (folder / "dags.py").write_text(f'{HEADER}{IDLE_SQL}\nwith dag("etl", tags=["kept"]):\n    {body}\n')
+        (folder / "seed.json").write_text(json.dumps(seed))
+        runs = [{"pipeline": "etl", "tasks": {"load": "success"}}]
+        spec = {"guards": name, "orchestrator": "airflow", "runs": runs, "connections": {"shop": SHOP}}
+        (folder / "case.yaml").write_text(
+            yaml.safe_dump(spec | keys | ({"seed": "seed.json"} if seed else {}))
+        )
+    found = run(suite, "--cell", request.param, "--case", "trial/*")[1]
+    return {name.removeprefix("trial/"): each | {"log": suite / each["log"]} for name, each in found.items()}
+
+
+def edges(result, kind, of=LOAD):
+    [snapshot] = read_snapshots(Path(result["log"]).with_name("snapshot.json"))
+    assert snapshot.losses == []
+    found = Graph.of(snapshot.entities, Level.GRAPH).edges
+    return {each.to for each in found if (each.of, each.kind) == (of, kind)}
+
+
+@pytest.mark.parametrize("urn", [FLOW, LOAD])
+def test_what_the_dag_dropped_goes_and_what_was_set_by_hand_stays(results, urn):
+    assert edges(results["by-hand"], "tag", urn) == {"urn:li:tag:certified", "urn:li:tag:kept"}
+    assert edges(results["by-hand"], "owner", urn) == {STEWARD, "urn:li:corpuser:airflow"}
+
+
+def test_only_complete_lineage_replaces_what_is_stored(results):
+    read = dataset("shop.public.b", "postgres")
+    assert edges(results["by-hand"], "input") == set()
+    assert edges(results["sure-sql"], "input") == {read}
+    assert edges(results["unsure-sql"], "input") == {OLD, read}
+    assert edges(results["broken-facets"], "input") == {OLD}
+    assert edges(results["broken-facets"], "output") == {dataset("db.t", "hive")}
+    assert "may be incomplete" in results["unsure-sql"]["log"].read_text()
+
+
+def test_a_connections_naming_holds_for_every_source_on_its_server(results):
+    assert edges(results["one-server"], "input") == {dataset("eu.shop.mart.b", "postgres")}
+    assert edges(results["one-server"], "output") == {
+        dataset("eu.shop.public.a", "postgres"),
+        dataset("shop.public.A", "postgres"),
+        dataset("lake/x", "s3", "QA"),
+    }
+
+
+def test_a_bad_outlet_is_logged_and_loses_no_other(results):
+    assert edges(results["bad-outlets"], "output") == {dataset("d_2023-12-31", "hive")}
+    log = results["bad-outlets"]["log"].read_text()
+    assert all(cause in log for cause in ("EU is no env", "'missing' is undefined", "holds a secret"))
+
+
+def test_another_listener_is_named(results):
+    said = "acryl-datahub-airflow-plugin is installed beside urnproof-emitters"
+    assert said in results["two-listeners"]["log"].read_text()
+    assert said not in results["by-hand"]["log"].read_text()
+
+
+def test_a_bad_setting_shows_as_a_broken_plugin(results):
+    assert "[datahub] retries" in results["bad-setting"]["reason"]

@@ -1,0 +1,70 @@
+import re
+
+import pytest
+
+from helpers import ROOT
+from urnproof_emitters.airflow import settings
+from urnproof_emitters.airflow.settings import Override, Settings
+
+
+def read(**given):
+    return settings.read(given.get)
+
+
+def test_the_docs_list_every_key_with_its_default():
+    rows = re.findall(
+        r"^\| `(\w+)` \| (?:`([^`]*)`|[^|`]*) \|", (ROOT / "docs/airflow.md").read_text(), re.MULTILINE
+    )
+    listed = {key: default for key, default in rows if key in Settings._fields}
+    assert set(Settings._fields) - set(listed) == {"threaded", "patience"}
+    assert read(**listed) == Settings()
+
+
+def test_values_are_read_as_people_type_them():
+    found = read(capture_tags_info=" FALSE ", platform_instance="", emit_mode="sync_wait", dataset_env="dev")
+    assert found == Settings(capture_tags_info=False, emit_mode="SYNC_WAIT", dataset_env="DEV")
+    naming = read(
+        connection_naming='{"a": {"env": "qa", "lower_case": "yes", "platform": null}}'
+    ).connection_naming
+    assert naming == {"a": Override(env="QA", lower_case=True)}
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "cause"),
+    [
+        ("ssl_verify", "flase", "neither true nor false"),
+        ("retries", "99", "between 0 and 10"),
+        ("timeout_sec", "nan", "between 0 and"),
+        ("timeout_sec", "0", "more than 0"),
+        ("dataset_naming", "lite", "ingestion, official"),
+        ("dataset_env", "eu-west", "none of"),
+        ("dag_filter_str", "{'deny': []}", "double quotes"),
+        ("dag_filter_str", '{"denied": []}', "'denied'"),
+        ("dag_filter_str", '{"deny": "scratch"}', "must be lists"),
+        ("dag_filter_str", '{"deny": ["("]}', "unterminated"),
+        ("connection_naming", '{"a": {"instance": "x"}}', "'instance'"),
+    ],
+)
+def test_a_bad_value_names_its_key_and_the_cause(key, text, cause):
+    with pytest.raises(ValueError, match=rf"\[datahub\] {key}: .*{cause}"):
+        read(**{key: text})
+
+
+def test_patterns_match_from_the_start_in_any_case_and_deny_wins():
+    patterns = read(dag_filter_str='{"allow": ["prod"], "deny": [".*_tmp"]}').dag_filter_str
+    assert [patterns.allows(name) for name in ("PROD_a", "a_prod", "prod_tmp")] == [True, False, False]
+    assert not read(dag_filter_str='{"allow": []}').dag_filter_str.allows("a")
+
+
+def test_enabled_turns_it_off_unless_it_is_meant_for_the_other_plugin():
+    assert not read(enabled="false").urnproof_enabled
+    assert read(enabled="false", urnproof_enabled="true").urnproof_enabled
+
+
+def test_a_cluster_that_is_no_env_gives_a_valid_one():
+    assert [read(cluster=name).env for name in ("dev", "eu-west")] == ["DEV", "PROD"]
+    assert read(cluster="eu-west", dataset_env="STG").env == "STG"
+
+
+def test_the_token_is_not_shown():
+    assert "s3cret" not in repr(read(token="s3cret"))

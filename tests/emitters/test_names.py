@@ -1,0 +1,139 @@
+"""URNs and names, against DataHub's own code where it has some."""
+
+import pytest
+from datahub.api.entities.dataprocess.dataprocess_instance import DataProcessInstance
+from datahub.emitter import mce_builder
+from datahub.ingestion.source.aws.s3_util import make_s3_urn, make_s3_urn_for_lineage
+from datahub.ingestion.source.azure.abs_utils import strip_abs_prefix
+from datahub.metadata import schema_classes
+from hypothesis import given
+from hypothesis import strategies as st
+
+from urnproof.metadata import validation
+from urnproof_emitters import naming, urns
+
+names = st.text("aZ9._-/ ,()%\u241fé集😀", min_size=1, max_size=12).filter(lambda text: text.strip() == text)
+
+
+@given(names, names, names, st.none() | names, st.sampled_from(["prod", "DEV"]))
+def test_urns_are_those_of_datahubs_client(first, second, third, instance, cluster):
+    table = urns.dataset("hive", first, cluster, instance)
+    assert table == mce_builder.make_dataset_urn_with_platform_instance("hive", first, instance, cluster)
+    assert urns.field(table, second) == mce_builder.make_schema_field_urn(table, second)
+    flow = urns.flow("airflow", first, cluster, instance)
+    assert flow == mce_builder.make_data_flow_urn("airflow", first, cluster, instance)
+    assert urns.job(flow, second) == mce_builder.make_data_job_urn_with_flow(flow, second)
+    assert urns.tag(third) == mce_builder.make_tag_urn(third)
+    assert urns.owner(third) == mce_builder.make_user_urn(third)
+    assert urns.owner(third, group=True) == mce_builder.make_group_urn(third)
+    run = DataProcessInstance(id=third, orchestrator="airflow", cluster=cluster)
+    assert urns.run("airflow", third, cluster) == str(run.urn)
+
+
+def test_the_envs_are_datahubs():
+    assert {name for name in vars(schema_classes.FabricTypeClass) if name.isupper()} == urns.ENVS
+
+
+@given(st.text("a/é😀 ", min_size=1, max_size=3), st.integers(30, 200), st.sampled_from(["PROD", "EU"]))
+def test_a_urn_has_a_problem_exactly_if_a_gms_would_drop_it(piece, times, env):
+    urn = urns.dataset("s3", f"a{piece * times}a", env)
+    assert bool(urns.problem(urn)) == bool(validation.entity_urn_problem(urn))
+
+
+@pytest.mark.parametrize(
+    ("expected", "uris", "facets"),
+    [
+        (
+            "s3,lake/raw/a b.csv",
+            ["s3://lake/raw/a b.csv", "s3a://lake/raw/a%20b.csv"],
+            [("s3://lake", "/raw/a b.csv"), ("s3://lake", "s3://lake/raw/a b.csv")],
+        ),
+        ("s3,lake", ["s3://lake/", "s3://key:secret@lake"], [("s3://lake", "/")]),
+        ("gcs,bkt/p/x", ["gs://bkt/p/x/", "gcs://bkt/p/x"], [("gs://bkt", "p/x")]),
+        (
+            "abs,cont/p/x",
+            ["abfss://cont@acct.dfs.core.windows.net/p/x", "https://acct.blob.core.windows.net/cont/p/x"],
+            [("wasbs://cont@acct", "p/x")],
+        ),
+        (
+            "file,data/in.csv",
+            ["file:///data/in.csv", "file://localhost/data/in.csv"],
+            [("file", "/data/in.csv"), ("file://host", "/data/in.csv")],
+        ),
+        (
+            "snowflake,db.sch.tbl",
+            ["snowflake://acct/DB/SCH/TBL", "snowflake://DB.SCH.TBL"],
+            [("snowflake://acct", "DB.SCH.TBL")],
+        ),
+        (
+            "postgres,shop.public.Mixed",
+            ["postgres://me:pw@db:5432/shop/public/Mixed", "postgresql://db/shop.public.Mixed"],
+            [("postgres://db:5432", "shop.public.Mixed")],
+        ),
+        (
+            "redshift,dev.public.t",
+            ["redshift://c.us-east-1:5439/dev/public/T"],
+            [("redshift://c.us-east-1:5439", "dev.None.t")],
+        ),
+        ("mysql,shop.Orders", ["mysql://db:3306/shop/Orders"], [("mysql://db:3306", "shop.Orders")]),
+        ("mssql,Shop.dbo.T", ["mssql://db/Shop/dbo/T"], [("sqlserver://db:1433", "Shop.dbo.T")]),
+        (
+            "athena,lake.events",
+            ["awsathena://athena.eu.amazonaws.com/AwsDataCatalog/Lake/Events"],
+            [("awsathena://a", "AwsDataCatalog.Lake.Events"), ("awsathena://a", "lake.events")],
+        ),
+        (
+            "glue,dw.events",
+            ["glue://dw.events"],
+            [("arn:aws:glue:us-east-1:123456789012", "table/dw/events")],
+        ),
+        (
+            "bigquery,acme.ds.Events",
+            ["bigquery://acme/ds/Events"],
+            [
+                ("bigquery", "acme.ds.Events_20240131"),
+                ("bigquery", "acme.ds.Events$2024"),
+                ("bigquery", "acme.ds.Events_2024*"),
+            ],
+        ),
+        (
+            "bigquery,acme.ds.t_20241399",
+            ["bigquery://acme/ds/t_20241399"],
+            [("bigquery", "acme.ds.t_20241399")],
+        ),
+        ("kafka,clicks.v1", ["kafka://broker:9092/clicks.v1"], [("kafka://broker:9092", "clicks.v1")]),
+        ("airflow,daily_report", ["daily_report"], []),
+    ],
+)
+def test_a_dataset_has_one_name_whoever_names_it(expected, uris, facets):
+    found = [*map(naming.from_uri, uris), *(naming.from_openlineage(*each) for each in facets)]
+    assert [f"{each.platform},{each.name}" for each in found] == [expected] * len(found)
+
+
+@pytest.mark.parametrize(
+    "uri", ["s3://lake/a.csv", "s3://lake/v1.2/part/", "s3://lake/a.tar.gz", "s3://my.lake/.hidden"]
+)
+def test_both_names_of_an_s3_object_are_datahubs(uri):
+    name = naming.from_uri(uri).name
+    assert urns.dataset("s3", name, "PROD") == make_s3_urn_for_lineage(uri, "PROD")
+    assert urns.dataset("s3", naming.with_underscore(name), "PROD") == make_s3_urn(uri, "PROD")
+
+
+def test_an_azure_object_is_named_as_datahubs_source_names_it():
+    uri = "https://acct.blob.core.windows.net/cont/p/x.csv"
+    assert naming.from_uri(uri).name == strip_abs_prefix(uri)
+
+
+@pytest.mark.parametrize(
+    ("platform", "parts", "defaults", "expected"),
+    [
+        ("postgres", ["t"], ["shop", "public"], ["shop", "public", "t"]),
+        ("postgres", ["s", "t"], ["shop", None], ["shop", "s", "t"]),
+        ("snowflake", ["DB", "", "T"], [None, "S"], ["DB", "S", "T"]),
+        ("snowflake", ["S", "T"], [None, "S"], None),
+        ("athena", ["catalog", "db", "t"], [None], ["db", "t"]),
+        ("mysql", ["t"], [None], None),
+    ],
+)
+def test_a_missing_default_is_never_guessed(platform, parts, defaults, expected):
+    assert naming.qualified(platform, parts, defaults) == expected
