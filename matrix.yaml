@@ -3,8 +3,8 @@ format: 1
 
 tiers:
   quick:
-    cells: [airflow2.11-ol2.11-official, airflow2.11-ol2.11-lite, airflow3.4-ol2.20-official, airflow3.4-ol2.20-lite, dagster1.13-official]
-    cases: [airflow/*, openlineage/*, sqlite/*, amazon/athena*, dagster/*]
+    cells: [airflow2.11-ol2.11-*, airflow3.4-ol2.20-*, dagster1.13-official, dagster1.13-urnproof, "!*-none", "!*-warehouses-*"]
+    cases: [airflow/*, openlineage/*, official-names/*, sqlite/*, amazon/athena*, dagster/*]
   nightly:
     cells: ["*"]
   # Goldens are recorded in fast mode. This proves that a real scheduler or daemon stores the same.
@@ -17,6 +17,10 @@ tiers:
       - airflow3.4-ol2.20-official
       - dagster1.7-official
       - dagster1.13-official
+      - airflow2.9-ol1.7-urnproof
+      - airflow3.4-ol2.20-urnproof
+      - dagster1.7-urnproof
+      - dagster1.13-newest-urnproof
     cases: ["!outage/*"]
 
 emitters:
@@ -59,6 +63,12 @@ emitters:
     airflow:
       entities: urnproof_emitters.airflow.entities
       raised_limits: {openlineage_timeout_sec: 3600, timeout_sec: 3600}
+    dagster:
+      sensor: urnproof_emitters.dagster:make_datahub_sensor
+      config: urnproof_emitters.dagster:DatahubDagsterSourceConfig
+      lineage: urnproof_emitters.dagster:DatasetLineage
+      dataset_urn: urnproof_emitters.dagster:DatasetUrn
+      snowflake_io_manager: urnproof_emitters.dagster.snowflake:DataHubSnowflakePandasIOManager
 
 tools:
   python: "3.11"
@@ -203,6 +213,7 @@ stacks:
     emitters: &old-sensor
       # The plugin needs Dagster 1.10 from its release 1.0.0 on.
       official: acryl-datahub-dagster-plugin==0.15.0.5
+      urnproof: *urnproof
       none:
 
   dagster1.9: {<<: *dagster, upgrades: [dagster1.7], packages: [dagster==1.9.13], emitters: *old-sensor}
@@ -214,6 +225,7 @@ stacks:
     packages: [dagster==1.10.14]
     emitters: &sensor
       official: acryl-datahub-dagster-plugin==1.7.0.17
+      urnproof: *urnproof
       none:
 
   dagster1.11: {<<: *dagster, upgrades: [dagster1.10], packages: [dagster==1.11.16], emitters: *sensor}
@@ -232,4 +244,4 @@ stacks:
     note: The official plugin needs dagit, which stops at 1.13.27, so this stack borrows the goldens of dagster1.13.
     borrows: dagster1.13
     packages: [dagster==1.13.35]
-    emitters: {none: }
+    emitters: {urnproof: *urnproof, none: }

@@ -1,6 +1,6 @@
 """Our listener beside official, lite and no plugin, each under a real scheduler with its own time limits.
 
-A task is a PythonOperator with an inlet and an outlet, in a chain. `In hooks` is the time that a task's process
+A task is a PythonOperator with an inlet and an outlet, in a chain. `In hooks` is the time that its process
 spends in the listeners' hooks. `By the clock` is the whole DAG run, less the control's, over its tasks.
 """
 
@@ -30,13 +30,15 @@ TRIALS = {
     "refusing": (Fault(connection="refuse"), 1),
     "hanging": (Fault(connection="hang"), 1),
 }
+COLUMNS = ["Emitter", "Load", "Requests a task", "In hooks, 20 ms", "By the clock, 20 ms"]
+COLUMNS += ["Refusing", "Hanging", "Scheduler held, hanging", "Stored at 0.5 s"]
 DAG = """
 from urnproof_case.airflow import Dataset, dag, step
 
-with dag("chain"):
+with dag("chain{0}"):
     tasks = [
         step(f"t{{n}}", inlets=[Dataset("hive", f"db.t{{n}}")], outlets=[Dataset("hive", f"db.t{{n + 1}}")])
-        for n in range({})
+        for n in range({0})
     ]
     for earlier, later in zip(tasks, tasks[1:]):
         earlier >> later
@@ -60,7 +62,7 @@ class Cost(NamedTuple):
 
 
 def spec_for(fault: Fault, tasks: int) -> Spec:
-    run = Run(pipeline="chain", tasks={f"t{number}": "success" for number in range(tasks)})
+    run = Run(pipeline=f"chain{tasks}", tasks={f"t{number}": "success" for number in range(tasks)})
     return Spec(guards="speed", orchestrator="airflow", runs=[run], outage=Outage([fault]), deadline=900)
 
 
@@ -70,7 +72,7 @@ def trial(ready: session.Session, folder: Path, fault: Fault, tasks: int) -> Cos
     started = time.perf_counter()
     done = ready.perform(Work(folder / "dags", spec_for(fault, tasks), {}), folder / "run.log")
     clock = time.perf_counter() - started
-    assert done.runs[0].ends == "success"
+    assert list(done.runs[0].tasks.values()) == ["success"] * tasks
     hooks = sum(note.seconds for note in done.journal if note.held in ("tasks", "stopping"))
     scheduler = sum(note.seconds for note in done.journal if note.held == "scheduler")
     whole = sum("dataJobInputOutput" in aspects for aspects in done.snapshot.entities.values())
@@ -93,11 +95,7 @@ def load_time(ready: session.Session, home: Path) -> float:
 def main() -> None:
     suite = Suite(Path(__file__).parent.parent)
     for stack in sys.argv[1:] or STACKS:
-        print(
-            f"\n{stack}\n\n| Emitter | Load | Requests a task | In hooks, 20 ms | By the clock, 20 ms | Refusing | Hanging | Scheduler held, hanging | Stored at 0.5 s |\n"
-            + "| --- " * 9
-            + "|"
-        )
+        print(f"\n{stack}\n\n| {' | '.join(COLUMNS)} |\n{'| --- ' * len(COLUMNS)}|")
         control = 0.0
         for emitter in EMITTERS:
             cell = suite.cell(f"{stack}-{emitter}")

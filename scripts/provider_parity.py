@@ -36,9 +36,8 @@ def main(path: Path) -> int:
     for case, forms in differing.items():
         print(f"{case} differs between", " and ".join(", ".join(sorted(stacks)) for stacks in forms.values()))
     covered = sum(set().union(*forms.values()) >= NEEDED for forms in stored.values())
-    print(
-        f"{len(stored) - len(differing)} of {len(stored)} cases are the same on all their stacks; {covered} ran on all of {', '.join(sorted(NEEDED))}"
-    )
+    print(f"{len(stored) - len(differing)} of {len(stored)} cases are the same on all their stacks.")
+    print(f"{covered} ran on all of {', '.join(sorted(NEEDED))}.")
     return 1 if differing or not covered else 0
 
 

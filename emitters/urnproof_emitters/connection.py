@@ -43,7 +43,7 @@ class Tls(NamedTuple):
 class Connection:
     """It follows no redirect, so its headers go to this one server. Not safe between threads."""
 
-    def __init__(self, url: str, headers: Mapping[str, str], timeout: float, tls: Tls) -> None:
+    def __init__(self, url: str, headers: Mapping[str, str], tls: Tls) -> None:
         parts = urlsplit(url.strip() if "://" in url else f"http://{url.strip()}")
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.username is not None:
             raise ValueError("the address of the GMS must be http(s)://host[:port][/path], with no password")
@@ -52,12 +52,12 @@ class Connection:
             raise ValueError("the token or a header holds a line break or a character beyond ASCII")
         self.url = f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/')}"
         self._parts, self._port = parts, parts.port or (443 if parts.scheme == "https" else 80)
-        self._headers, self._timeout, self._tls = dict(headers), timeout, tls
+        self._headers, self._tls = dict(headers), tls
         self._prefix = parts.path.rstrip("/")
         self._open: http.client.HTTPConnection | None = None
         self._process = os.getpid()
 
-    def request(self, method: str, path: str, body: bytes | None = None) -> Reply:
+    def request(self, method: str, path: str, body: bytes | None, timeout: float) -> Reply:
         """Raises OSError or HTTPException."""
         if self._process != os.getpid():
             # The socket is the parent's. Closing our copy says nothing on it.
@@ -65,18 +65,21 @@ class Connection:
             self._process = os.getpid()
         if self._open and self._open.sock:
             try:
-                return self._exchange(method, path, body)
+                return self._exchange(method, path, body, timeout)
             except (ConnectionError, ssl.SSLEOFError):
                 # The server had closed the idle connection.
                 pass
-        return self._exchange(method, path, body)
+        return self._exchange(method, path, body, timeout)
 
     def close(self) -> None:
         if self._open:
             self._open.close()
 
-    def _exchange(self, method: str, path: str, body: bytes | None) -> Reply:
+    def _exchange(self, method: str, path: str, body: bytes | None, timeout: float) -> Reply:
         connection = self._open = self._open or self._connect()
+        connection.timeout = timeout
+        if connection.sock:
+            connection.sock.settimeout(timeout)
         try:
             connection.request(method, self._prefix + path, body, self._headers)
             response = connection.getresponse()
@@ -107,8 +110,8 @@ class Connection:
             if proxy:
                 self._prefix = self.url
                 self._headers |= proxy_headers
-            return http.client.HTTPConnection(host, port, timeout=self._timeout)
-        secure = http.client.HTTPSConnection(host, port, timeout=self._timeout, context=self._tls.context())
+            return http.client.HTTPConnection(host, port)
+        secure = http.client.HTTPSConnection(host, port, context=self._tls.context())
         if proxy:
             secure.set_tunnel(self._parts.hostname or "", self._port, proxy_headers)
         return secure

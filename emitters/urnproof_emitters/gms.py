@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import math
 import ssl
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,7 +17,7 @@ EMIT_MODES = {"ASYNC": True, "ASYNC_WAIT": True, "SYNC_PRIMARY": False, "SYNC_WA
 MAX_RETRIES = 10
 
 # DataHub's own client sends at most 200 at once. The size is below what proxies commonly allow.
-_BATCH, _BATCH_BYTES = 200, 900_000
+BATCH, _BATCH_BYTES = 200, 900_000
 _PASSING = frozenset([429, 500, 502, 503, 504])
 _BAD_ASPECT = frozenset([413, 422])
 # These may be about one aspect or about every request.
@@ -47,7 +48,9 @@ class Gms:
         tls: Tls | None = None,
         headers: Mapping[str, str] | None = None,
         asynchronous: bool = True,
+        lifetime: float = math.inf,
     ) -> None:
+        """After `lifetime` seconds no request is begun or waited for."""
         sent = {
             "Content-Type": "application/json",
             "User-Agent": "urnproof-emitters",
@@ -56,7 +59,8 @@ class Gms:
             **(headers or {}),
         }
         self._secrets = [each.strip() for each in (token, *(headers or {}).values()) if each and each.strip()]
-        self._connection = Connection(url, sent, timeout, tls or Tls())
+        self._connection = Connection(url, sent, tls or Tls())
+        self._timeout, self._deadline = timeout, time.monotonic() + lifetime
         self._retries = min(retries, MAX_RETRIES)
         self._mode = f'"async":"{str(asynchronous).lower()}"'
 
@@ -66,7 +70,7 @@ class Gms:
     def send(self, proposals: Iterable[Proposal]) -> list[str]:
         """Send them in order, each once, and say which can never be stored. Raises Unavailable."""
         refused: list[str] = []
-        for batch in _batches(_storable(_latest(proposals), refused)):
+        for batch in _batches(_storable(without_repeats(proposals), refused)):
             try:
                 self._post("ingestProposalBatch", f'"proposals":[{",".join(batch.values())}]')
             except Unavailable as error:
@@ -119,8 +123,10 @@ class Gms:
     def _call(self, method: str, path: str, body: bytes | None, passing: frozenset[int] = _PASSING) -> Any:
         where, pause = f"the GMS at {self._connection.url}", _FIRST_PAUSE
         for left in range(self._retries, -1, -1):
+            if (timeout := min(self._timeout, self._deadline - time.monotonic())) <= 0:
+                raise Unavailable(f"{where} has not answered in time")
             try:
-                reply = self._connection.request(method, path, body)
+                reply = self._connection.request(method, path, body, timeout)
             except (OSError, http.client.HTTPException) as error:
                 failure = Unavailable(self._hidden(f"{where} cannot be reached: {error!r}"))
                 if isinstance(error, ssl.SSLCertVerificationError):
@@ -161,9 +167,9 @@ def _parsed(body: bytes) -> Value | None:
     return answer if isinstance(answer, dict) else None
 
 
-def _latest(proposals: Iterable[Proposal]) -> Iterable[Proposal]:
+def without_repeats(proposals: Iterable[Proposal]) -> list[Proposal]:
     """Each at the place of its last occurrence, since the last write wins."""
-    return reversed(dict.fromkeys(reversed(list(proposals))))
+    return list(dict.fromkeys(reversed(list(proposals))))[::-1]
 
 
 def _storable(proposals: Iterable[Proposal], refused: list[str]) -> Iterator[Proposal]:
@@ -183,7 +189,7 @@ def _batches(proposals: Iterable[Proposal]) -> Iterator[dict[Proposal, str]]:
     size = 0
     for each in proposals:
         text = _wire(each)
-        if batch and (len(batch) >= _BATCH or size + len(text) > _BATCH_BYTES):
+        if batch and (len(batch) >= BATCH or size + len(text) > _BATCH_BYTES):
             yield batch
             batch, size = {}, 0
         batch[each] = text

@@ -558,3 +558,10 @@ divergences:
     violations:
     - 'missing: load reads hive,legacy.visits'
     - 'missing: load writes hive,legacy.totals'
+- cause: upstream-elsewhere
+  reason: An asset's inputs come only from the steps of its own run, so one that another job makes is missed.
+  where:
+  - cases:
+    - dagster/upstream-elsewhere
+    violations:
+    - 'missing: prod__hive__shop__totals reads dagster,prod.hive.shop.orders'

@@ -876,6 +876,13 @@ divergences:
     missing:
     - urn:li:dataJob:(urn:li:dataFlow:(airflow,caf\u00e9,prod),\u96c6\u8a08)
     - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.gr\u00f6\u00dfen,PROD)
+  - stacks:
+    - '!dagster1.7'
+    - '!dagster1.9'
+    cases:
+    - dagster/non-ascii-names
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.gr\u00f6\u00dfen,PROD)
 - cause: skip-never-ends
   reason: Official leaves the run of a task that skips itself open.
   where:
@@ -1082,8 +1089,8 @@ divergences:
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),name)
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
 - cause: snowflake-names
-  reason: DataHub's Snowflake source names a table database.schema.table in lower case. Official leaves a name from
-    OpenLineage in upper case, and names an Asset by the path of its URI.
+  reason: DataHub's Snowflake source names a table database.schema.table in lower case. Official keeps the case
+    of a name from OpenLineage or from an asset key, and names an Airflow Asset by the path of its URI.
   where:
   - cases:
     - airflow/asset-uris
@@ -1120,6 +1127,10 @@ divergences:
     missing:
     - urn:li:dataset:(urn:li:dataPlatform:snowflake,DB.SCH.TBL,PROD)
     - urn:li:dataset:(urn:li:dataPlatform:snowflake,DB.SCH.TOTALS,PROD)
+  - cases:
+    - dagster/mixed-case-key
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:snowflake,Shop.Marts.Totals,PROD)
 - cause: file-names
   reason: DataHub's source for local files drops the first slash. Official keeps it, but for Assets in 1.6, and
     1.7 leaves out files from OpenLineage.
@@ -1162,8 +1173,9 @@ divergences:
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:redshift,dev.t,PROD): urn:li:dataset:(urn:li:dataPlatform:redshift,dev.public.t,PROD)
 - cause: object-names
-  reason: DataHub's sources name an object bucket/key or container/path. Official 1.6 leaves the bucket out or keeps
-    the whole URI, and takes the scheme for the platform. 1.7 keeps the storage account in an Azure name.
+  reason: DataHub's sources name an object bucket/key or container/path. Official's sensor and its listener 1.6
+    leave the bucket out or keep the whole URI, and 1.6 takes the scheme for the platform. 1.7 keeps the storage
+    account in an Azure name.
   where:
   - stacks:
     - airflow2.10-ol2.0
@@ -1215,6 +1227,10 @@ divergences:
       to: urn:li:dataset:(urn:li:dataPlatform:abs,cont/p/x,PROD)
     missing:
     - urn:li:dataset:(urn:li:dataPlatform:abs,cont@acct.dfs.core.windows.net/p/x,PROD)
+  - cases:
+    - dagster/path-metadata
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:s3,/exports/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/orders,PROD)
 - cause: late-lineage
   reason: Official misses lineage that the operator knows only once it has run, or erases it when a later run fails.
   where:
@@ -1245,6 +1261,15 @@ divergences:
     - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,late_lineage,prod),load)
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+  - stacks:
+    - dagster1.7
+    - dagster1.9
+    cases:
+    - dagster/failure-after-success
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/prod__postgres__shop__public__orders)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.postgres.shop.public.orders,PROD)
 - cause: sql-lower-case
   reason: Official lower-cases a quoted table name, which Postgres and DataHub's source keep.
   where:
@@ -1355,3 +1380,336 @@ divergences:
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.orders,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
       urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.totals,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
+- cause: op-names
+  reason: The official sensor looks steps up by the name of the op's definition. For an alias, a nested or mapped
+    op, or one that did not run, a KeyError ends its emission midway.
+  where:
+  - cases:
+    - dagster/aliases
+    added:
+    - urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/aliased,PROD),definitions/first)
+    - urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/aliased,PROD),definitions/second)
+    - urn:li:dataProcessInstance:1e18c4197b6ad27d525a13276f105465
+    - urn:li:dataProcessInstance:bd2611f27153865d09da2a2cffa7ab9b
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/aliased,PROD),definitions/first)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/aliased,PROD),definitions/extract)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/aliased,PROD),definitions/second)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/aliased,PROD),definitions/first)
+    - of: urn:li:dataProcessInstance:1e18c4197b6ad27d525a13276f105465
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:1e18c4197b6ad27d525a13276f105465
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/aliased,PROD),definitions/first)
+    - of: urn:li:dataProcessInstance:bd2611f27153865d09da2a2cffa7ab9b
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:bd2611f27153865d09da2a2cffa7ab9b
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/aliased,PROD),definitions/second)
+  - cases:
+    - dagster/dynamic-mapping
+    added:
+    - urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/mapped,PROD),definitions/load)
+    - urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/mapped,PROD),definitions/report)
+    - urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/mapped,PROD),definitions/split)
+    - urn:li:dataProcessInstance:1283f61ab21e4ccc625d7bb948e68c4b
+    - urn:li:dataProcessInstance:4a449a541f9ba72a7a4b9b0f515337b3
+    - urn:li:dataProcessInstance:a78e0a4d9f519c16716ac852f857e03d
+    - urn:li:dataProcessInstance:eeb7600dbeac73fb5137fe5f91844c17
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/mapped,PROD),definitions/load)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/mapped,PROD),definitions/split)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/mapped,PROD),definitions/report)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/mapped,PROD),definitions/load)
+    - of: urn:li:dataProcessInstance:1283f61ab21e4ccc625d7bb948e68c4b
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:1283f61ab21e4ccc625d7bb948e68c4b
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/mapped,PROD),definitions/split)
+    - of: urn:li:dataProcessInstance:4a449a541f9ba72a7a4b9b0f515337b3
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:4a449a541f9ba72a7a4b9b0f515337b3
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/mapped,PROD),definitions/load)
+    - of: urn:li:dataProcessInstance:a78e0a4d9f519c16716ac852f857e03d
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:a78e0a4d9f519c16716ac852f857e03d
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/mapped,PROD),definitions/report)
+    - of: urn:li:dataProcessInstance:eeb7600dbeac73fb5137fe5f91844c17
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:eeb7600dbeac73fb5137fe5f91844c17
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/mapped,PROD),definitions/load)
+  - cases:
+    - dagster/graph-backed-asset
+    added:
+    - urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/prod__snowflake__shop__marts__totals.extract)
+    - urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/prod__snowflake__shop__marts__totals.total)
+    - urn:li:dataProcessInstance:a9da01532fcdb290226f9368d4ec5538
+    - urn:li:dataProcessInstance:ba393e3ccbc1e723c8af9b8ee252c5cc
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/prod__snowflake__shop__marts__totals.total)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.snowflake.shop.marts.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/prod__snowflake__shop__marts__totals.total)
+      edge: tag
+      to: urn:li:tag:asset_group:default
+    - of: urn:li:dataProcessInstance:a9da01532fcdb290226f9368d4ec5538
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:a9da01532fcdb290226f9368d4ec5538
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/prod__snowflake__shop__marts__totals.extract)
+    - of: urn:li:dataProcessInstance:ba393e3ccbc1e723c8af9b8ee252c5cc
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:ba393e3ccbc1e723c8af9b8ee252c5cc
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.snowflake.shop.marts.totals,PROD)
+    - of: urn:li:dataProcessInstance:ba393e3ccbc1e723c8af9b8ee252c5cc
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/prod__snowflake__shop__marts__totals.total)
+  - cases:
+    - dagster/nested-graph
+    added:
+    - urn:li:dataProcessInstance:5fff24b3c2a6c460840d7b32e44406ba
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/nested,PROD),definitions/clean.trim)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/nested,PROD),definitions/extract)
+    - of: urn:li:dataProcessInstance:5fff24b3c2a6c460840d7b32e44406ba
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:5fff24b3c2a6c460840d7b32e44406ba
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/nested,PROD),definitions/clean.trim)
+  - cases:
+    - dagster/re-execution
+    added:
+    - urn:li:dataProcessInstance:9b513979cf8368d207210187a1730db1
+    - of: urn:li:dataProcessInstance:9b513979cf8368d207210187a1730db1
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:9b513979cf8368d207210187a1730db1
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/chain,PROD),definitions/load)
+  - stacks:
+    - '!dagster1.7'
+    - '!dagster1.9'
+    cases:
+    - dagster/unreached-op
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/chain,PROD),definitions/load)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/chain,PROD),definitions/extract)
+- cause: group-unknown
+  reason: The official sensor takes groups from a cache that is empty in a new process, and that holds no source
+    asset.
+  where:
+  - cases:
+    - dagster/cold-sensor
+    added:
+    - urn:li:tag:asset_group:finance
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/prod__snowflake__shop__marts__totals)
+      edge: tag
+      to: urn:li:tag:asset_group:finance
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.snowflake.shop.marts.totals,PROD)
+      edge: tag
+      to: urn:li:tag:asset_group:finance
+  - cases:
+    - dagster/observed-asset
+    added:
+    - urn:li:tag:asset_group:outside
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/observe,PROD),definitions/feed)
+      edge: tag
+      to: urn:li:tag:asset_group:outside
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,feed,PROD)
+      edge: tag
+      to: urn:li:tag:asset_group:outside
+- cause: short-key
+  reason: With official an asset whose key has fewer than three parts gives no dataset, and so no group tag.
+  where:
+  - cases:
+    - dagster/declared-outputs
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD)
+    - urn:li:tag:asset_group:default
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/extract)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/extract)
+      edge: tag
+      to: urn:li:tag:asset_group:default
+    - of: urn:li:dataProcessInstance:9fb59ac9d450fa9620d621ed7746c9fa
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD)
+      edge: tag
+      to: urn:li:tag:asset_group:default
+  - cases:
+    - dagster/short-key
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/orders)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD)
+    - of: urn:li:dataProcessInstance:26106e1b3f25a12c880309b891abdd8d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD)
+      edge: tag
+      to: urn:li:tag:asset_group:default
+- cause: declared-outputs
+  reason: With official `datahub.outputs` of an op never reaches the next op's inputs, and from Dagster 1.12 on
+    gives nothing on a multi-asset.
+  where:
+  - stacks:
+    - dagster1.12
+    - dagster1.13
+    - dagster1.13-newest
+    cases:
+    - dagster/declared-outputs
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/chain,PROD),definitions/read)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.marts.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/extract)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,PROD)
+    - of: urn:li:dataProcessInstance:9d7a4fcdea6c467a441c1f867bae7ca4
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.marts.totals,PROD)
+    - of: urn:li:dataProcessInstance:9fb59ac9d450fa9620d621ed7746c9fa
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,PROD)
+  - stacks:
+    - dagster1.10
+    - dagster1.11
+    - dagster1.7
+    - dagster1.9
+    cases:
+    - dagster/declared-outputs
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/chain,PROD),definitions/read)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.marts.totals,PROD)
+    - of: urn:li:dataProcessInstance:9d7a4fcdea6c467a441c1f867bae7ca4
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.marts.totals,PROD)
+- cause: no-module
+  reason: With no module in the code location, official's `connect_ops_to_ops` points at `None/<op>`.
+  where:
+  - cases:
+    - dagster/file-location
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,prod/chain,PROD),prod/load)
+      edge: after
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,prod/chain,PROD),prod/extract)
+    missing:
+    - urn:li:dataJob:(urn:li:dataFlow:(dagster,prod/chain,PROD),None/extract)
+- cause: instance-missing
+  reason: Official 0.15 does not put a flow or its run in the platform instance. Later releases do.
+  where:
+  - stacks:
+    - dagster1.7
+    - dagster1.9
+    cases:
+    - dagster/instance-env
+    added:
+    - of: urn:li:dataFlow:(dagster,emea.definitions/refresh,DEV)
+      edge: parent
+      to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:dagster,emea)
+    - of: urn:li:dataProcessInstance:34400f32038f4bf7afc22061926deea9
+      edge: parent
+      to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:dagster,emea)
+- cause: shared-cursor
+  reason: Official never sends a failed run that is followed by a success between two ticks.
+  where:
+  - cases:
+    - dagster/mixed-outcomes
+    added:
+    - urn:li:dataFlow:(dagster,definitions/failing,PROD)
+    - urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/failing,PROD),definitions/fail)
+    - urn:li:dataProcessInstance:82e68e911908ccdb0d89309827a42043
+    - urn:li:dataProcessInstance:e2c08de79b36f8fb76d3729c96d46e7a
+    - urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/failing,PROD),definitions/fail)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,PROD)
+    - of: urn:li:dataProcessInstance:82e68e911908ccdb0d89309827a42043
+      edge: outcome
+      to: STARTED, FAILURE
+    - of: urn:li:dataProcessInstance:82e68e911908ccdb0d89309827a42043
+      edge: parent
+      to: urn:li:dataFlow:(dagster,definitions/failing,PROD)
+    - of: urn:li:dataProcessInstance:e2c08de79b36f8fb76d3729c96d46e7a
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,PROD)
+    - of: urn:li:dataProcessInstance:e2c08de79b36f8fb76d3729c96d46e7a
+      edge: outcome
+      to: STARTED, FAILURE
+    - of: urn:li:dataProcessInstance:e2c08de79b36f8fb76d3729c96d46e7a
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/failing,PROD),definitions/fail)
+- cause: key-setting-ignored
+  reason: In official `capture_dataset_from_asset_key` does nothing.
+  where:
+  - cases:
+    - dagster/no-parsing
+    missing:
+    - urn:li:corpuser:unknown
+    - urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.marts.totals,PROD)
+- cause: sql-forms
+  reason: Official takes lineage only from a single statement that writes a table, under the key `Query` exactly.
+  where:
+  - cases:
+    - dagster/other-sql
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,PROD)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.snowflake.shop.marts.lower_key,PROD)
+      edge: upstream
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,PROD)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.snowflake.shop.marts.scripted,PROD)
+      edge: upstream
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,PROD)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.snowflake.shop.marts.selected,PROD)
+      edge: upstream
+      to: urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,PROD)
+- cause: skipped-step
+  reason: Official gives the run of a skipped step an ending and nothing else, so it belongs to no job.
+  where:
+  - cases:
+    - dagster/retry-and-skip
+    added:
+    - of: urn:li:dataProcessInstance:afd48bb645ca8c5c2536ecc916e71fc2
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/uneven,PROD),definitions/optional)
+- cause: lacks-query-id
+  reason: WE LACK THIS. Official's query id is a hash of sqlglot's output, which we cannot reproduce. Ours is a
+    hash of the asset and its tables.
+  where:
+  - cases:
+    - dagster/sql-metadata
+    rewritten:
+      urn:li:query:dagster_33587ff38649a498d49c5331ed36b9c82a9f77574c598d65da4968ecfb49ede8: urn:li:query:dagster_a2c45b63a5dc60357ce79e12f0ce6f6179bedbfcde3197c6fa83b8a45f830426
+- cause: upstream-elsewhere
+  reason: Official takes an asset's inputs only from the steps of its own run.
+  where:
+  - cases:
+    - dagster/upstream-elsewhere
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:dagster,prod.hive.shop.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/prod__hive__shop__totals)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.hive.shop.orders,PROD)
+    - of: urn:li:dataProcessInstance:ad01f36953bd8083d06e0bda52948f9b
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.hive.shop.orders,PROD)

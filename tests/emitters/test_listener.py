@@ -62,12 +62,13 @@ TRIALS = {
     ),
     "sure-sql": ('Sql(task_id="load", sql="INSERT INTO a SELECT * FROM b")', {}, [lineage(LOAD, [OLD])]),
     "broken-facets": (
-        'Facets(task_id="load", reads=[("too", "many", "parts", "for", "it")], outlets=[Dataset("hive", "db.t")])',
+        'Facets(task_id="load", reads=["too many parts"], outlets=[Dataset("hive", "db.t")])',
         {},
         [lineage(LOAD, [OLD])],
     ),
     "one-server": (
-        'Sql(task_id="load", sql="SELECT * FROM B", outlets=[Asset("postgres://db.example:5432/shop/public/A"), '
+        'Sql(task_id="load", sql="SELECT * FROM B", outlets=['
+        'Asset("postgres://db.example:5432/shop/public/A"), '
         'Asset("postgres://other.example:5432/shop/public/A"), Asset("s3://lake/x"), Asset("s3://tmp/x")])',
         {
             "settings": {
@@ -91,7 +92,8 @@ TRIALS = {
     "two-listeners": (
         'step("load")\n'
         "from airflow.listeners.listener import get_listener_manager\n"
-        'get_listener_manager().add_listener(type("L", (), {"__module__": "datahub_airflow_plugin.listener"})())',
+        'other = type("Listener", (), {"__module__": "datahub_airflow_plugin.listener"})\n'
+        "get_listener_manager().add_listener(other())",
         {},
         [],
     ),
@@ -118,7 +120,7 @@ def results(request, tmp_path_factory):
 
 def edges(result, kind, of=LOAD):
     [snapshot] = read_snapshots(Path(result["log"]).with_name("snapshot.json"))
-    assert snapshot.losses == []
+    assert not snapshot.losses
     found = Graph.of(snapshot.entities, Level.GRAPH).edges
     return {each.to for each in found if (each.of, each.kind) == (of, kind)}
 

@@ -23,7 +23,7 @@ def test_it_imports_only_the_standard_library_and_its_orchestrator():
         if path.match("dagster/snowflake.py"):
             allowed |= {"dagster_snowflake", "dagster_snowflake_pandas"}
         for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
+            if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
                 modules = (
                     [node.module] if isinstance(node, ast.ImportFrom) else [each.name for each in node.names]
                 )

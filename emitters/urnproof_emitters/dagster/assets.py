@@ -1,0 +1,173 @@
+"""An asset as a dataset, and the tables behind it."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from urnproof_emitters import naming, proposals, urns
+from urnproof_emitters.dagster import datasets, internals
+from urnproof_emitters.dagster.config import DatahubDagsterSourceConfig
+from urnproof_emitters.dagster.internals import Asset, Key
+from urnproof_emitters.proposals import Proposal, upsert
+
+DAGSTER = "dagster"
+
+_QUERY_ACTOR = urns.owner("_ingestion")
+_FIELD_TYPES = {
+    "NumberType": (
+        "int",
+        "bigint",
+        "smallint",
+        "tinyint",
+        "number",
+        "numeric",
+        "dec",
+        "float",
+        "double",
+        "real",
+    ),
+    "StringType": ("str", "text", "char", "varchar"),
+    "BooleanType": ("bool",),
+    "TimeType": ("time", "datetime"),
+    "DateType": ("date",),
+    "BytesType": ("binary", "bytes"),
+}
+
+
+def plain(value: Any) -> Any:
+    """What a MetadataValue holds."""
+    return getattr(value, "value", value)
+
+
+def properties(metadata: Mapping[str, Any] | None) -> dict[str, str]:
+    return {str(key): proposals.cut(str(plain(value))) for key, value in (metadata or {}).items()}
+
+
+class Tables(NamedTuple):
+    reads: set[str]
+    writes: set[str]
+    doubt: str | None
+
+
+class Assets:
+    def __init__(self, config: DatahubDagsterSourceConfig, repository: Any) -> None:
+        self._config, self._repository = config, repository
+
+    def urn(self, key: Sequence[str]) -> str:
+        return urns.dataset(DAGSTER, ".".join(key), self._config.env)
+
+    def defined(self, key: Key) -> Asset | None:
+        return internals.asset(self._repository, key)
+
+    def group_tags(self, keys: Iterable[Key]) -> set[str]:
+        return {
+            urns.tag(f"asset_group:{each.group}") for each in map(self.defined, keys) if each and each.group
+        }
+
+    def table(self, key: Sequence[str]) -> str | None:
+        """The table that a key names: `env/platform/database/schema/table`, or as the converter says."""
+        if convert := self._config.asset_keys_to_dataset_urn_converter:
+            converted = convert(list(key))
+            return None if converted is None else datasets.checked(converted)
+        if len(key) < 3 or key[0].upper() not in urns.ENVS:
+            return None
+        named = naming.table(key[1], key[2:])
+        return datasets.checked(urns.dataset(named.platform, named.name, key[0]))
+
+    def describe(
+        self, key: Key, description: str | None, shown: dict[str, str], *, observed: bool = False
+    ) -> Iterator[Proposal]:
+        urn, defined = self.urn(key), self.defined(key)
+        description = description or (defined and defined.description) or None
+        fields = {"name": key[-1], "description": description and proposals.cut(description)}
+        if observed:
+            # An observation adds to what the last materialization said.
+            changes: dict[tuple[str, ...], Any] = {(name,): text for name, text in fields.items() if text}
+            changes |= {("customProperties", name): text for name, text in shown.items()}
+            yield from proposals.patch(urn, "datasetProperties", changes)
+        else:
+            yield upsert(urn, "datasetProperties", customProperties=shown, **fields)
+        yield proposals.present(urn)
+        yield upsert(urn, "subTypes", typeNames=["Asset"])
+        yield from proposals.in_instance(urn, DAGSTER, self._config.platform_instance)
+        yield from proposals.tags(urn, self.group_tags([key]))
+        steps = [*filter(None, [defined and defined.group]), *key[:-1]]
+        path = upsert(urn, "browsePathsV2", path=[{"id": step} for step in steps])
+        # Only the sensor of the asset's own code location knows its group.
+        yield path if defined else path.if_absent()
+
+    def links(
+        self, urn: str, upstreams: Iterable[str], downstreams: Iterable[str], *, materialize: bool
+    ) -> Iterator[Proposal]:
+        """Patches, since a table has other upstreams too."""
+        upstreams, downstreams = sorted(set(upstreams) - {urn}), sorted(set(downstreams) - {urn})
+        if materialize:
+            yield from map(proposals.dataset_key, (*upstreams, *downstreams))
+        for target, sources in ((urn, upstreams), *((each, [urn]) for each in downstreams)):
+            added = {("upstreams", each): {"dataset": each, "type": "TRANSFORMED"} for each in sources}
+            yield from proposals.patch(target, "upstreamLineage", added)  # type: ignore[arg-type]
+
+
+def tables_in(text: str, table: str) -> Tables:
+    """The asset's own `table` gives the dialect, the env and the database."""
+    from urnproof_emitters import sql
+
+    platform, own, env = urns.dataset_parts(table)
+    parsed, parts = sql.parse(text, platform), own.split(".")
+    depth = naming.DEPTHS.get(platform, 0)
+    # What comes before the table's own parts is a platform instance.
+    instance, parts = ".".join(parts[:-depth]) if depth else None, parts[-depth:]
+    defaults: list[str | None] = [*parts[:-1]]
+    if defaults and not any(
+        len(each) == 1 and each[0].lower() == parts[-1].lower() for each in parsed.writes
+    ):
+        # Nothing shows that the session's schema is the asset's.
+        defaults[-1] = "public" if platform in ("postgres", "redshift") else None
+    sides: tuple[set[str], set[str]] = (set(), set())
+    doubt = parsed.incomplete
+    for side, written in zip(sides, (parsed.reads, parsed.writes), strict=True):
+        for each in written:
+            if not (qualified := naming.qualified(platform, each, defaults)):
+                doubt = doubt or f"no database or schema is known for {'.'.join(each)}"
+                continue
+            urn = urns.dataset(platform, naming.table(platform, qualified).name, env, instance)
+            # The key or the converter may spell the asset's own table in another case.
+            side.add(table if urn.lower() == table.lower() else urn)
+    return Tables(*sides, doubt)
+
+
+def query(text: str, asset_urn: str, table: str, subjects: set[str], millis: int) -> Iterator[Proposal]:
+    """One for an asset and its tables, so that literals which change from run to run make no new one."""
+    identity = "\n".join([asset_urn, *sorted(subjects)]).encode()
+    urn, stamp = (
+        f"urn:li:query:dagster_{hashlib.sha256(identity).hexdigest()}",
+        {"time": millis, "actor": _QUERY_ACTOR},
+    )
+    statement = {"value": proposals.cut(text), "language": "SQL"}
+    yield upsert(
+        urn, "queryProperties", statement=statement, source="SYSTEM", created=stamp, lastModified=stamp
+    )
+    yield upsert(urn, "querySubjects", subjects=[{"entity": each} for each in sorted(subjects)])
+    yield upsert(urn, "dataPlatformInstance", platform=urns.platform(urns.dataset_parts(table)[0]))
+    yield upsert(urn, "subTypes", typeNames=["Query"])
+
+
+def schema(urn: str, table_schema: Any) -> Proposal:
+    def kind(native: str) -> str:
+        return next(
+            (name for name, starts in _FIELD_TYPES.items() if native.lower().startswith(starts)), "NullType"
+        )
+
+    columns = [
+        {
+            "fieldPath": each.name,
+            "nativeDataType": each.type,
+            "type": {"type": {f"com.linkedin.schema.{kind(each.type)}": {}}},
+            "nullable": each.constraints.nullable,
+            **({"description": each.description} if each.description else {}),
+        }
+        for each in plain(table_schema).columns
+    ]
+    empty = {"com.linkedin.schema.OtherSchema": {"rawSchema": ""}}
+    fields = {"schemaName": "", "version": 0, "hash": "", "platformSchema": empty, "fields": columns}
+    return upsert(urn, "schemaMetadata", platform=urns.platform(DAGSTER), **fields)

@@ -1,0 +1,88 @@
+"""The sensor's settings. A bad one raises when it is made; the GMS is not asked until a tick."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from urnproof_emitters import urns
+from urnproof_emitters.connection import Tls
+from urnproof_emitters.gms import EMIT_MODES, Gms
+
+
+@dataclass(kw_only=True)
+class DatahubClientConfig:
+    """`server` and `token` may be Dagster's `EnvVar`."""
+
+    server: str
+    token: str | None = field(default=None, repr=False)
+    timeout_sec: float | None = None
+    retry_max_times: int | None = None
+    extra_headers: Mapping[str, str] | None = field(default=None, repr=False)
+    ca_certificate_path: str | None = None
+    client_certificate_path: str | None = None
+    client_key_path: str | None = None
+    disable_ssl_verification: bool = False
+
+
+@dataclass(kw_only=True)
+class DatahubDagsterSourceConfig:
+    """`datahub_client_config` may also be a dict, or DataHub's class of that name."""
+
+    datahub_client_config: Any
+    dagster_url: str | None = None
+    env: str = urns.DEFAULT_ENV
+    platform_instance: str | None = None
+    capture_asset_materialization: bool = True
+    capture_input_output: bool = False
+    capture_dataset_from_asset_key: bool = True
+    enable_asset_query_metadata_parsing: bool = True
+    connect_ops_to_ops: bool = False
+    materialize_dependencies: bool = False
+    emit_queries: bool = False
+    emit_assets: bool = True
+    emit_mode: Any = "ASYNC"
+    debug_mode: bool = False
+    asset_lineage_extractor: Callable[[Any, Any, Any], Mapping[str, Any]] | None = None
+    asset_keys_to_dataset_urn_converter: Callable[[Sequence[str]], Any] | None = None
+
+    def __post_init__(self) -> None:
+        client = self.datahub_client_config
+        if not isinstance(client, Mapping):
+            names = [each.name for each in fields(DatahubClientConfig)]
+            client = {name: getattr(client, name) for name in names if hasattr(client, name)}
+        self.datahub_client_config = DatahubClientConfig(**client)
+        self.env, self.emit_mode = (
+            self.env.upper(),
+            str(getattr(self.emit_mode, "name", self.emit_mode)).upper(),
+        )
+        for name, valid in (("env", urns.ENVS), ("emit_mode", EMIT_MODES)):
+            if getattr(self, name) not in valid:
+                raise ValueError(f"{name}: '{getattr(self, name)}' is none of {', '.join(sorted(valid))}")
+        for each in (*fields(self), *fields(DatahubClientConfig)):
+            value = getattr(self if hasattr(self, each.name) else self.datahub_client_config, each.name)
+            if isinstance(each.default, bool) and not isinstance(value, bool):
+                # The text "false" would count as true.
+                raise TypeError(f"{each.name}: {value!r} is neither True nor False")
+
+    def connect(self, lifetime: float) -> Gms:
+        client: DatahubClientConfig = self.datahub_client_config
+        return Gms(
+            _resolved(client.server) or "",
+            _resolved(client.token),
+            timeout=client.timeout_sec or 30,
+            retries=2 if client.retry_max_times is None else max(client.retry_max_times, 0),
+            tls=Tls(
+                not client.disable_ssl_verification,
+                client.ca_certificate_path,
+                client.client_certificate_path,
+                client.client_key_path,
+            ),
+            headers=client.extra_headers,
+            asynchronous=EMIT_MODES[self.emit_mode],
+            lifetime=lifetime,
+        )
+
+
+def _resolved(text: Any) -> str | None:
+    value: str | None = text.get_value() if hasattr(text, "get_value") else text
+    return value

@@ -1,0 +1,138 @@
+"""Every use of what Dagster does not call public: snapshots, a run's log, origins and the asset graph."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from dagster import AssetKey, DagsterEventType, RunStatusSensorContext
+
+Key = tuple[str, ...]
+
+
+class Op(NamedTuple):
+    """`name` is its path in the job, as `clean.trim`. An upstream is an op, and the asset taken from it."""
+
+    name: str
+    description: str | None
+    tags: list[str]
+    inputs: list[Mapping[str, Any]]
+    outputs: list[Mapping[str, Any]]
+    assets: set[Key]
+    upstreams: set[tuple[str, Key | None]]
+
+
+class Job(NamedTuple):
+    """`inputs` and `outputs` of its ops are metadata. It is `whole` unless the run took only a part of it."""
+
+    description: str | None
+    tags: list[str]
+    metadata: Mapping[str, Any]
+    ops: dict[str, Op]
+    whole: bool
+
+
+class Asset(NamedTuple):
+    group: str | None
+    description: str | None
+    metadata: Mapping[str, Any]
+    dependencies: list[Key]
+
+
+class Origin(NamedTuple):
+    location: str | None
+    repository: str | None
+    module: str | None
+    has_code: bool
+
+
+def op_of(step_key: str) -> str:
+    """A mapped step is `load[eu]`."""
+    return step_key.partition("[")[0]
+
+
+def job(instance: Any, run: Any) -> Job | None:
+    """None for a run that failed before Dagster knew its job."""
+    if not run.job_snapshot_id:
+        return None
+    snapshot = instance.get_job_snapshot(run.job_snapshot_id)
+    plan = run.execution_plan_snapshot_id and instance.get_execution_plan_snapshot(
+        run.execution_plan_snapshot_id
+    )
+    definitions = snapshot.node_defs_snapshot
+    by_name = {each.name: each for each in (*definitions.op_def_snaps, *definitions.graph_def_snaps)}
+    ops = dict(_ops(snapshot.dep_structure_snapshot, by_name, ""))
+    steps = plan.steps if plan else []
+    assets = {
+        (op_of(step.key), output.name): tuple(output.properties.asset_key.path)
+        for step in steps
+        for output in step.outputs
+        if output.properties and output.properties.asset_key
+    }
+    for (name, _), key in assets.items():
+        ops[name].assets.add(key)
+    for step in steps:
+        for handle in (handle for each in step.inputs for handle in each.upstream_output_handles):
+            upstream = op_of(handle.step_key)
+            ops[op_of(step.key)].upstreams.add((upstream, assets.get((upstream, handle.output_name))))
+    whole = bool(plan) and not snapshot.lineage_snapshot and len(plan.step_keys_to_execute) == len(steps)
+    return Job(snapshot.description, list(snapshot.tags), snapshot.metadata or {}, ops, whole)
+
+
+def _ops(structure: Any, definitions: dict[str, Any], prefix: str) -> Iterator[tuple[str, Op]]:
+    for node in structure.node_invocation_snaps:
+        name, held = prefix + node.node_name, definitions[node.node_def_name]
+        if hasattr(held, "dep_structure_snapshot"):
+            yield from _ops(held.dep_structure_snapshot, definitions, f"{name}.")
+        else:
+            inputs, outputs = (
+                [each.metadata for each in side] for side in (held.input_def_snaps, held.output_def_snaps)
+            )
+            yield name, Op(name, held.description, [*held.tags, *node.tags], inputs, outputs, set(), set())
+
+
+def log(instance: Any, run_id: str, types: set[DagsterEventType]) -> list[Any]:
+    return list(instance.all_logs(run_id, types))
+
+
+def io_metadata(entry: Any) -> Mapping[str, Any]:
+    """Of a HANDLED_OUTPUT or a LOADED_INPUT."""
+    return entry.dagster_event.event_specific_data.metadata or {}
+
+
+def origin(run: Any) -> Origin:
+    # It was `external_job_origin` until 1.8.
+    remote = getattr(run, "remote_job_origin", None) or getattr(run, "external_job_origin", None)
+    code = run.job_code_origin
+    return Origin(
+        remote and remote.repository_origin.code_location_origin.location_name,
+        remote and remote.repository_origin.repository_name,
+        code and getattr(code.repository_origin.code_pointer, "module", None),
+        code is not None,
+    )
+
+
+def location_name(context: Any) -> str | None:
+    found = getattr(context, "code_location_origin", None)
+    return str(found.location_name) if found else None
+
+
+def asset(repository: Any, key: Key) -> Asset | None:
+    """None if this code location does not define it."""
+    wanted = AssetKey(list(key))
+    if repository is None or not repository.asset_graph.has(wanted):
+        return None
+    node = repository.asset_graph.get(wanted)
+    parents = sorted(tuple(each.path) for each in node.parent_keys if each != wanted)
+    return Asset(node.group_name, getattr(node, "description", None), node.metadata, parents)
+
+
+def status_context(context: Any, run: Any, event: Any) -> RunStatusSensorContext:
+    return RunStatusSensorContext(
+        sensor_name=context.sensor_name,
+        dagster_run=run,
+        dagster_event=event,
+        instance=context.instance,
+        resource_defs=context.resource_defs,
+        logger=context.log,
+        partition_key=run.tags.get("dagster/partition"),
+        repository_def=context.repository_def,
+    )

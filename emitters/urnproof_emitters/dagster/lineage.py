@@ -1,0 +1,193 @@
+"""What each op of a run read and wrote, merged from the four routes."""
+
+import contextlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from dagster import DagsterEventType, PathMetadataValue
+
+from urnproof_emitters import naming, urns
+from urnproof_emitters.dagster import assets, internals
+from urnproof_emitters.dagster.config import DatahubDagsterSourceConfig
+from urnproof_emitters.dagster.datasets import checked
+from urnproof_emitters.dagster.history import History
+from urnproof_emitters.dagster.internals import Key, Op
+from urnproof_emitters.gms import Unavailable
+from urnproof_emitters.proposals import Proposal
+
+INPUTS, OUTPUTS = "datahub.inputs", "datahub.outputs"
+
+
+@dataclass
+class Touched:
+    """Outputs are kept by the asset that they belong to, if any."""
+
+    inputs: set[str] = field(default_factory=set)
+    by_asset: dict[Key | None, set[str]] = field(default_factory=lambda: defaultdict(set))
+
+    @property
+    def outputs(self) -> set[str]:
+        return set().union(*self.by_asset.values())
+
+    def add(self, other: "Touched") -> None:
+        self.inputs |= other.inputs
+        for key, found in other.by_asset.items():
+            self.by_asset[key] |= found
+
+
+class Lineage:
+    """`gaps` say why it may be incomplete. `proposals` describe the assets."""
+
+    def __init__(self, config: DatahubDagsterSourceConfig, known: assets.Assets, history: History) -> None:
+        self._config, self._assets, self._history = config, known, history
+        # By op, for what holds for all its steps, and by step.
+        self._common: dict[str, Touched] = defaultdict(Touched)
+        self._own: dict[str, Touched] = defaultdict(Touched)
+        self._merged: dict[str, Touched] = defaultdict(Touched)
+        self._planned: set[Key] = set()
+        self._materialized: set[Key] = set()
+        self.gaps: list[str] = []
+        self.proposals: list[Proposal] = []
+
+    @contextlib.contextmanager
+    def guarded(self, what: str) -> Iterator[None]:
+        """A user's function or value must not cost the rest of the run."""
+        try:
+            yield
+        except Unavailable:
+            raise
+        except Exception as error:  # noqa: BLE001
+            self.gaps.append(f"{what}: {type(error).__name__}: {error}")
+
+    def add_extracted(self, extracted: Mapping[str, Any], ops: Mapping[str, Op]) -> None:
+        for name, found in extracted.items():
+            if internals.op_of(name) not in ops:
+                self.gaps.append(f"the extractor names '{name}', which is no op of this run")
+                continue
+            touched = (self._common if name in ops else self._own)[name]
+            touched.inputs |= self._valid("the extractor", found.inputs)
+            touched.by_asset[None] |= self._valid("the extractor", found.outputs)
+
+    def collect(self, ops: Mapping[str, Op]) -> None:
+        for op in ops.values():
+            self._planned |= op.assets
+            self._declared(op)
+        for name, step in self._history.steps.items():
+            for entry in step.events:
+                with self.guarded(name):
+                    self._event(self._own[name], entry)
+        for name, touched in (*self._common.items(), *self._own.items()):
+            self._merged[internals.op_of(name)].add(touched)
+        for op in ops.values():
+            for upstream, key in op.upstreams:
+                # An op also reads what the op before it wrote, or the one asset that it takes from it.
+                earlier = self._merged[upstream]
+                taken = earlier.by_asset[key] | earlier.by_asset[None] if key else earlier.outputs
+                self._common[op.name].inputs |= taken
+                self._merged[op.name].inputs |= taken
+
+    def of_op(self, name: str) -> Touched:
+        return self._merged[name]
+
+    def of_step(self, step_key: str) -> Touched:
+        touched = Touched()
+        touched.add(self._common[internals.op_of(step_key)])
+        touched.add(self._own[step_key])
+        return touched
+
+    def has_all_assets(self, op: Op) -> bool:
+        """An optional asset that this run left out is still the op's output."""
+        return op.assets <= self._materialized
+
+    def _valid(self, source: str, given: Any) -> set[str]:
+        found = set()
+        for each in [given] if isinstance(given, str) or not isinstance(given, Iterable) else given:
+            with self.guarded(source):
+                found.add(checked(each))
+        return found
+
+    def _declared(self, op: Op) -> None:
+        touched = self._common[op.name]
+        by_asset = [(key, asset.metadata) for key in op.assets if (asset := self._assets.defined(key))]
+        for key, metadata in by_asset:
+            self._take(touched, key, metadata, op.name)
+        of_assets = {urn for key, _ in by_asset for urn in touched.by_asset[key]}
+        for metadata in (*op.inputs, *op.outputs):
+            self._take(touched, None, metadata, op.name)
+        # Until 1.12 an output has its asset's metadata too.
+        touched.by_asset[None] -= of_assets
+
+    def _take(self, touched: Touched, key: Key | None, metadata: Mapping[str, Any], source: str) -> None:
+        for name, side in ((INPUTS, touched.inputs), (OUTPUTS, touched.by_asset[key])):
+            if name in metadata:
+                side |= self._valid(f"{name} of {source}", assets.plain(metadata[name]))
+
+    def _event(self, touched: Touched, entry: Any) -> None:
+        kind = entry.dagster_event_type
+        if kind is DagsterEventType.ASSET_MATERIALIZATION:
+            self._materialized.add(tuple(entry.asset_materialization.asset_key.path))
+            if self._config.capture_asset_materialization:
+                self._materialization(touched, entry.asset_materialization, int(entry.timestamp * 1000))
+        elif kind is DagsterEventType.ASSET_OBSERVATION:
+            self._materialized.add(tuple(entry.asset_observation.asset_key.path))
+            if self._config.capture_asset_materialization:
+                self._observation(touched, entry.asset_observation)
+        elif isinstance(path := internals.io_metadata(entry).get("path"), PathMetadataValue) and path.value:
+            named = (
+                naming.from_uri(path.value)
+                if "://" in path.value
+                else naming.from_openlineage("file", path.value)
+            )
+            side = touched.inputs if kind is DagsterEventType.LOADED_INPUT else touched.by_asset[None]
+            side.add(checked(urns.dataset(named.platform, named.name, self._config.env)))
+
+    def _stands_for(self, key: Key) -> set[str]:
+        """The dataset by which a job refers to an asset that it reads."""
+        if self._config.emit_assets:
+            return {checked(self._assets.urn(key))}
+        table = self._config.capture_dataset_from_asset_key and self._assets.table(key)
+        return {table} if table else set()
+
+    def _observation(self, touched: Touched, event: Any) -> None:
+        key = tuple(event.asset_key.path)
+        touched.inputs |= self._stands_for(key)
+        if self._config.emit_assets:
+            shown = assets.properties(event.metadata)
+            self.proposals += self._assets.describe(key, event.description, shown, observed=True)
+
+    def _materialization(self, touched: Touched, event: Any, millis: int) -> None:
+        config, key, metadata = self._config, tuple(event.asset_key.path), event.metadata
+        urn, name = checked(self._assets.urn(key)), "/".join(key)
+        self._take(touched, key, metadata, name)
+        reads, writes, table = set(), set(), None
+        with self.guarded(name):
+            if "datahub_urn" in metadata:
+                writes.add(table := checked(assets.plain(metadata["datahub_urn"])))
+            elif (table := self._assets.table(key)) and config.capture_dataset_from_asset_key:
+                writes.add(table)
+        text = next(
+            (assets.plain(value) for label, value in metadata.items() if label.lower() == "query"), None
+        )
+        if isinstance(text, str) and table and config.enable_asset_query_metadata_parsing:
+            found = assets.tables_in(text, table)
+            self.gaps += [f"the SQL of {name}: {found.doubt}"] if found.doubt else []
+            writes |= self._valid(name, found.writes)
+            # A table that the script fills and then reads would make a cycle.
+            reads |= self._valid(name, found.reads) - writes
+            if config.emit_queries and (found.reads or found.writes):
+                self.proposals += assets.query(text, urn, table, reads | writes, millis)
+        if config.emit_assets:
+            self.proposals += self._assets.describe(key, event.description, assets.properties(metadata))
+            self.proposals += self._assets.links(
+                urn, reads, writes, materialize=config.materialize_dependencies
+            )
+            touched.by_asset[key].add(urn)
+        else:
+            touched.inputs |= reads
+            touched.by_asset[key] |= writes
+        # The assets that it depends on may be outside this run.
+        defined = self._assets.defined(key)
+        for dependency in set(defined.dependencies if defined else ()) - self._planned:
+            touched.inputs |= self._stands_for(dependency)

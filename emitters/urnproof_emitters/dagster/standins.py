@@ -1,0 +1,83 @@
+"""What a custom lineage extractor gets in the place of DataHub's generator and graph."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from urnproof_emitters import urns
+from urnproof_emitters.dagster import assets
+from urnproof_emitters.dagster.config import DatahubDagsterSourceConfig
+from urnproof_emitters.dagster.datasets import DatasetUrn, checked
+from urnproof_emitters.gms import Gms
+from urnproof_emitters.proposals import IF_ABSENT, PATCH, UPSERT, Proposal
+
+
+class DataHubGraph:
+    """What is emitted here is sent with the run, so a read does not see it yet."""
+
+    def __init__(self, gms: Gms) -> None:
+        self._gms = gms
+        self.emitted: list[Proposal] = []
+
+    def emit_mcp(self, mcp: Any, **_: Any) -> None:
+        """One of DataHub's proposals or wrappers, or a record of an MCP file."""
+        record = mcp if isinstance(mcp, Mapping) else mcp.to_obj()
+        change, aspect = record.get("changeType", UPSERT), record["aspect"]
+        if change not in (UPSERT, PATCH, IF_ABSENT):
+            raise ValueError(f"a proposal cannot have the change type {change}")
+        body = json.dumps(aspect["json"] if "json" in aspect else json.loads(aspect["value"]))
+        urn = record["entityUrn"]
+        if not (urn.startswith("urn:li:") and urn.count(":") > 2):
+            raise ValueError(f"{urn!r} is no URN")
+        self.emitted.append(Proposal(urn, record["aspectName"], body, change))
+
+    emit = emit_mcp
+
+    def get_aspect(self, entity_urn: object, aspect_type: Any) -> Any:
+        """With an aspect's name, a dict. With one of DataHub's aspect classes, an instance."""
+        if isinstance(aspect_type, str):
+            return self._gms.aspect(str(entity_urn), aspect_type)
+        found = self._gms.aspect(str(entity_urn), aspect_type.ASPECT_NAME)
+        # Those classes know the members of a union under their Avro names.
+        text = json.dumps(found).replace('{"com.linkedin.', '{"com.linkedin.pegasus2avro.')
+        return found and aspect_type.from_obj(json.loads(text))
+
+    def exists(self, entity_urn: object) -> bool:
+        kind = urns.kind(str(entity_urn))
+        return (
+            self._gms.aspect(str(entity_urn), "corpUserKey" if kind == "corpuser" else f"{kind}Key")
+            is not None
+        )
+
+
+class DagsterGenerator:
+    def __init__(self, config: DatahubDagsterSourceConfig, known: assets.Assets, logger: Any) -> None:
+        self.config, self.logger, self._assets = config, logger, known
+
+    def dataset_urn_from_asset(self, asset_key: Sequence[str]) -> DatasetUrn:
+        return DatasetUrn.from_string(self._assets.urn(asset_key))
+
+    def asset_keys_to_dataset_urn_converter(self, asset_key: Sequence[str]) -> DatasetUrn | None:
+        table = self._assets.table(asset_key)
+        return DatasetUrn.from_string(table) if table else None
+
+    def emit_asset(
+        self,
+        graph: DataHubGraph,
+        asset_key: Sequence[str],
+        description: str | None = None,
+        properties: Mapping[str, Any] | None = None,
+        downstreams: Iterable[object] | None = None,
+        upstreams: Iterable[object] | None = None,
+        schema: Any = None,
+        materialize_dependencies: bool | None = False,
+    ) -> DatasetUrn:
+        dataset = self.dataset_urn_from_asset(asset_key)
+        before, after = (list(map(checked, side or ())) for side in (upstreams, downstreams))
+        graph.emitted += self._assets.describe(tuple(asset_key), description, assets.properties(properties))
+        graph.emitted += self._assets.links(
+            dataset.urn(), before, after, materialize=bool(materialize_dependencies)
+        )
+        if schema:
+            graph.emitted.append(assets.schema(dataset.urn(), schema))
+        return dataset

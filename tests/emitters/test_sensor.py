@@ -1,0 +1,234 @@
+"""What the sensor does beyond the matrix's cases, under a real Dagster. Each call is a new process."""
+
+import json
+import re
+import shutil
+import subprocess
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from helpers import ROOT, dataset
+from urnproof.compare.graph import Graph, Level
+from urnproof.compare.truth import short_name
+from urnproof.gms.faults import Fault
+from urnproof.run import environments
+from urnproof.run.installer import Installer
+from urnproof.run.processes import Processes
+from urnproof.suite.suite import Suite
+
+pytestmark = pytest.mark.cells
+
+HEADER = """
+import os
+from dagster import *
+from urnproof_case.dagster import cancel_run
+from urnproof_emitters.dagster import *
+
+def sensor_for(name="s", settings={}, **options):
+    client = {"server": os.environ["DATAHUB_GMS_URL"], "retry_max_times": 0}
+    config = DatahubDagsterSourceConfig(datahub_client_config=client, **settings)
+    return make_datahub_sensor(config, name, **options)
+
+@op
+def work(context):
+    if context.job_name == "bad":
+        raise RuntimeError("meant to fail")
+    if context.job_name == "stopped":
+        cancel_run(context)
+
+@job
+def good(): work()
+@job
+def bad(): work()
+@job
+def stopped(): work()
+
+def define(*sensors, jobs=(), **more):
+    jobs = [good, bad, stopped, *jobs]
+    return Definitions(sensors=sensors, jobs=jobs, executor=in_process_executor, **more)
+"""
+
+
+class Location:
+    def __init__(self, folder, gms, cell):
+        self.folder, self.gms = folder, gms
+        with Processes() as processes, tempfile.NamedTemporaryFile() as log:
+            cell, installer = Suite(ROOT).cell(cell), Installer(processes, log)
+            environment = environments.prepare(cell, installer, print)
+            shutil.copytree(environments.template(cell, environment, installer, print), folder / "home")
+        self.python = environment.python
+        self.env = environments.variables(self.python, folder, environment.overlay)
+        self.env |= {"DAGSTER_HOME": str(folder / "home"), "DATAHUB_GMS_URL": gms.url}
+        (folder / "journal.ports").write_text(str(gms.port))
+
+    def define(self, code, header=HEADER):
+        (self.folder / "pipelines.py").write_text(header + code)
+
+    def __call__(self, *arguments, fails=False, **env):
+        command = [self.python, Path(__file__).with_name("in_dagster.py"), *arguments]
+        done = subprocess.run(command, env=self.env | env, cwd=self.folder, capture_output=True, text=True)
+        assert bool(done.returncode) == fails, done.stderr[-3000:]
+        return done.stdout + done.stderr
+
+    def edges(self, *kinds):
+        found = Graph.of(self.gms.snapshot().entities, Level.GRAPH).edges
+        named = [each for each in found if each.kind in kinds and "dataProcessInstance" not in each.of]
+        return {
+            (short_name(each.of).removeprefix("pipelines/"), each.kind, short_name(each.to)) for each in named
+        }
+
+    def outcomes(self):
+        """Of the runs of flows, by the flow's name."""
+        edges = Graph.of(self.gms.snapshot().entities, Level.GRAPH).edges
+        flows = {
+            each.of: each.to
+            for each in edges
+            if each.kind == "parent" and each.to.startswith("urn:li:dataFlow")
+        }
+        ended = [each for each in edges if each.kind == "outcome" and each.of in flows]
+        return Counter((re.search(r"/(\w+),", flows[each.of])[1], each.to) for each in ended)
+
+
+@pytest.fixture
+def location(tmp_path, mock_gms):
+    return Location(tmp_path, mock_gms, "dagster1.13-urnproof")
+
+
+def accepted_events(gms):
+    sent = [
+        each
+        for request in gms.requests
+        if request.status == 200
+        for each in json.loads(request.body)["proposals"]
+    ]
+    return Counter(json.dumps(each) for each in sent if each["aspectName"] == "dataProcessInstanceRunEvent")
+
+
+def test_fifty_mixed_runs_are_stored_once_each_through_an_outage_and_restarts(location, mock_gms):
+    location.define("defs = define(sensor_for())")
+    location("tick", "s")
+    location("run", *["bad", "good", "stopped", "good", "bad"] * 10)
+    mock_gms.inject(Fault(connection="refuse", after=20))
+    assert "wait for the next tick" in location("tick", "s")
+    assert location.outcomes().total() == 20
+    assert "cannot be reached" in location("tick", "s", fails=True)
+    mock_gms.heal()
+    location("tick", "s", "s")
+    assert location.outcomes() == {
+        ("good", "STARTED, SUCCESS"): 20,
+        ("bad", "STARTED, FAILURE"): 20,
+        ("stopped", "STARTED, SKIPPED"): 10,
+    }
+    # A start and an end, of the run and of its step.
+    assert list(accepted_events(mock_gms).values()) == [1] * 200
+
+
+def test_a_large_run_is_carried_over_ticks_and_a_part_of_it_erases_nothing(location, mock_gms):
+    location.define("""
+def make(n):
+    return asset(name=f"a{n}", deps=[f"a{n - 1}"] if n else [])(lambda: None)
+settings = {"connect_ops_to_ops": True}
+assets = list(map(make, range(30)))
+defs = define(sensor_for(settings=settings), assets=assets, jobs=[define_asset_job("all_of")])
+""")
+    location("tick", "s")
+    location("run", "all_of")
+    location("tick", "s", WORKING_SECONDS="0")
+    assert (len(mock_gms.requests), location.outcomes()) == (1, {})
+    location("tick", "s", "s", "s", WORKING_SECONDS="0")
+    assert location.outcomes() == {("all_of", "STARTED, SUCCESS"): 1}
+    assert set(accepted_events(mock_gms).values()) == {1}
+    before = location.edges("input", "output", "after")
+    assert {("a7", "input", "dagster,a6"), ("a7", "after", "pipelines/a6")} <= before
+    location("run", "all_of:a7")
+    location("tick", "s")
+    assert (location.edges("input", "output", "after"), location.outcomes().total()) == (before, 2)
+
+
+def test_a_run_that_can_never_be_sent_and_a_broken_extractor_block_nothing(location):
+    location.define("""
+from urnproof_emitters.dagster import internals
+read = internals.job
+internals.job = lambda instance, run: 1 / 0 if run.job_name == "bad" else read(instance, run)
+
+def extractor(context, generator, graph):
+    wrong = {"aspectName": "status", "aspect": {"json": {"removed": 7}}}
+    graph.emit_mcp({"entityUrn": str(DatasetUrn("hive", "a")), **wrong})
+    if graph.exists(DatasetUrn("hive", "b")):
+        raise KeyError("meant to fail")
+    return {"work": DatasetLineage(["no urn"], {DatasetUrn("hive", "b")})}
+
+defs = define(sensor_for(settings={"asset_lineage_extractor": extractor}))
+""")
+    location("tick", "s")
+    location("run", "bad", "good", "good")
+    log = location("tick", "s")
+    assert location.outcomes() == {("good", "STARTED, SUCCESS"): 2}
+    assert location.edges("output") == {("work", "output", "hive,b")}
+    assert all(
+        each in log for each in ("is tried again", "cannot store status", "no dataset URN", "meant to fail")
+    )
+    assert location("tick", *"s" * 6).count("is given up") == 1
+
+
+def test_it_monitors_what_it_is_asked_to(location, mock_gms):
+    location.define("""
+elsewhere = [JobSelector("other", "__repository__", "good"), CodeLocationSelector("other")]
+defs = define(
+    sensor_for("some", monitored_jobs=[bad, *elsewhere]), sensor_for("every", monitor_all_code_locations=True)
+)
+""")
+    location("tick", "some", "every")
+    location("run", "bad", "good")
+    location("tick", "some")
+    assert location.outcomes() == {("bad", "STARTED, FAILURE"): 1}
+    location("tick", "every")
+    assert location.outcomes().total() == 2
+
+
+def test_it_goes_on_from_the_cursor_of_a_run_status_sensor(location):
+    location.define("""
+theirs = run_status_sensor(DagsterRunStatus.SUCCESS, name="theirs")(lambda context: None)
+defs = define(sensor_for(), theirs)
+""")
+    location("run", "good")
+    location("tick", "theirs")
+    location("run", "bad")
+    shutil.copy(location.folder / "theirs.cursor", location.folder / "s.cursor")
+    location("tick", "s")
+    assert location.outcomes() == {("bad", "STARTED, FAILURE"): 1}
+
+
+def test_the_examples_in_the_docs_give_their_lineage(tmp_path, mock_gms):
+    location = Location(tmp_path, mock_gms, "dagster1.13-snowflake-urnproof")
+    location.env |= {"DATAHUB_GMS_TOKEN": "token", "SNOWFLAKE_PASSWORD": "password"}
+    examples = "\n".join(
+        re.findall(r"```python\n(.*?)```", (ROOT / "docs/dagster.md").read_text(), re.DOTALL)
+    )
+    fake = "import fakesnow\nFAKE = fakesnow.patch(nop_regexes=['^DELETE FROM'])\nFAKE.__enter__()\n"
+    ending = """
+from dagster import define_asset_job, in_process_executor
+jobs = [nightly_export, define_asset_job("refresh")]
+defs = Definitions([totals, regions], sensors=defs.sensors, jobs=jobs, executor=in_process_executor)
+"""
+    location.define(examples + ending, fake)
+    location("tick", "datahub_sensor")
+    location("run", "refresh", "nightly_export")
+    location("tick", "datahub_sensor")
+    totals = "dagster,prod.snowflake.shop.marts.totals"
+    assert location.edges("input", "output", "upstream") == {
+        ("prod__snowflake__shop__marts__totals", "output", totals),
+        (totals, "upstream", "snowflake,shop.raw.orders"),
+        ("snowflake,shop.marts.totals", "upstream", totals),
+        ("marts__regions", "output", "dagster,marts.regions"),
+        ("snowflake,shop.marts.regions", "upstream", "dagster,marts.regions"),
+        ("export", "input", "postgres,shop.public.orders"),
+        ("export", "output", "s3,lake/orders"),
+        ("export", "output", "dagster,reports.orders"),
+    }
+    shown = mock_gms.aspect(dataset("marts.regions", "dagster"), "datasetProperties")["customProperties"]
+    assert shown["datahub_url"].startswith("https://datahub.example.com/dataset/urn:li:dataset:")
+    assert mock_gms.losses == []
