@@ -106,10 +106,9 @@ def _run(location: Location, daemon: Daemon, request: Message, number: int) -> M
             job, request["config"], step_keys_to_execute=request["steps"], known_state=known
         )
         options |= {"execution_plan": plan, "parent_run_id": parent.run_id, "root_run_id": parent.run_id}
-    if (partitions := job.get_definition().partitions_def) and (
-        first := partitions.get_first_partition_key(dynamic_partitions_store=instance)
-    ):
-        options["tags"] = {"dagster/partition": first}
+    partitions = job.get_definition().partitions_def
+    if keys := partitions and partitions.get_partition_keys(dynamic_partitions_store=instance):
+        options["tags"] = {"dagster/partition": keys[0]}
     dagster_run = instance.create_run_for_job(
         job.get_definition(),
         run_id=_run_id(number),
