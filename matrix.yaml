@@ -3,8 +3,8 @@ format: 1
 
 tiers:
   quick:
-    cells: [airflow2.11-ol2.11-*, airflow3.4-ol2.20-*, dagster1.13-official, dagster1.13-urnproof, "!*-none", "!*-warehouses-*"]
-    cases: [airflow/*, openlineage/*, official-names/*, sqlite/*, amazon/athena*, dagster/*]
+    cells: [airflow2.11-ol2.11-*, airflow3.4-ol2.20-*, dagster1.13-official, dagster1.13-urnproof, datahub1.7-*, "!*-none", "!*-warehouses-*"]
+    cases: [airflow/*, openlineage/*, official-names/*, sqlite/*, amazon/athena*, dagster/*, datahub/*]
   nightly:
     cells: ["*"]
   # Goldens are recorded in fast mode. This proves that a real scheduler or daemon stores the same.
@@ -46,12 +46,14 @@ emitters:
         - supplement_with_sql_parser
         - timeout_sec
         - token
+      remedies: [{normalize_object_storage_urns: false}, {capture_ol_file_datasets: true}, {capture_bigquery_temp_datasets: true}]
     dagster:
       sensor: datahub_dagster_plugin.sensors.datahub_sensors:make_datahub_sensor
       config: datahub_dagster_plugin.client.dagster_generator:DatahubDagsterSourceConfig
       lineage: datahub_dagster_plugin.client.dagster_generator:DatasetLineage
       dataset_urn: datahub.metadata.urns:DatasetUrn
       snowflake_io_manager: datahub_dagster_plugin.modules.snowflake_pandas.datahub_snowflake_pandas_io_manager:DataHubSnowflakePandasIOManager
+    datahub: {}
   lite:
     airflow:
       entities: datahub_airflow_plugin_lite.entities
@@ -63,12 +65,14 @@ emitters:
     airflow:
       entities: urnproof_emitters.airflow.entities
       raised_limits: {openlineage_timeout_sec: 3600, timeout_sec: 3600}
+      remedies: [{dataset_naming: official}, {s3_extension: underscore}, {athena_include_result_location: true}]
     dagster:
       sensor: urnproof_emitters.dagster:make_datahub_sensor
       config: urnproof_emitters.dagster:DatahubDagsterSourceConfig
       lineage: urnproof_emitters.dagster:DatasetLineage
       dataset_urn: urnproof_emitters.dagster:DatasetUrn
       snowflake_io_manager: urnproof_emitters.dagster.snowflake:DataHubSnowflakePandasIOManager
+    datahub: {provider: urnproof}
 
 tools:
   python: "3.11"
@@ -245,3 +249,34 @@ stacks:
     borrows: dagster1.13
     packages: [dagster==1.13.35]
     emitters: {urnproof: *urnproof, none: }
+
+  # `datahub ingest` and its own reporter, or ours in its place.
+  datahub1.3:
+    <<: &datahub {orchestrator: datahub, python: "3.11"}
+    packages: ["acryl-datahub[datahub-rest]==1.3.1.10"]
+    emitters: {official: acryl-datahub==1.3.1.10, urnproof: urnproof}
+
+  datahub1.6:
+    <<: *datahub
+    packages: ["acryl-datahub[datahub-rest]==1.6.0.17"]
+    emitters: {official: acryl-datahub==1.6.0.17, urnproof: urnproof}
+
+  datahub1.7:
+    <<: *datahub
+    packages: ["acryl-datahub[datahub-rest]==1.7.0.17"]
+    emitters: {official: acryl-datahub==1.7.0.17, urnproof: urnproof}
+
+  # Resolved afresh on every run. They warn, and never gate.
+  airflow-latest:
+    <<: *airflow
+    latest: true
+    borrows: airflow3.4-ol2.20
+    packages: [apache-airflow, apache-airflow-providers-openlineage, *amazon, *postgres, *sqlite]
+    emitters: {official: acryl-datahub-airflow-plugin, urnproof: *urnproof}
+
+  dagster-latest:
+    <<: *dagster
+    latest: true
+    borrows: dagster1.13
+    packages: [dagster]
+    emitters: {official: acryl-datahub-dagster-plugin, urnproof: *urnproof}

@@ -54,14 +54,17 @@ def tox_add_core_config(core_conf: ConfigSet, state: State) -> None:
     for name, cell in matrix.cells.items():
         tiers = [tier for tier in matrix.tiers_of(name) if tier in labels]
         python = Path(core_conf["work_dir"], name, "bin", "python")
-        run = ["run", "--cell", name, "--python", str(python), "--out", f"reports/{name}"]
+        run = ["run", "--cell", name, "--out", f"reports/{name}"]
+        # An unlocked cell has nothing for tox to install, so the harness resolves it.
+        run += [] if cell.spec.latest else ["--python", str(python)]
+        deps = "" if cell.spec.latest else f"--no-deps\n-r {cell.lock.relative_to(ROOT)}"
         run += ["--tier", *tiers] if len(tiers) == 1 else []
         state.conf.memory_seed_loaders[name].append(
             MemoryLoader(
                 description=f"{cell.requirement or 'no emitter'} on {cell.spec.packages[0]}",
                 base_python=[f"python{cell.spec.python}"],
                 labels=matrix.tiers_of(name),
-                deps=PythonDeps(f"--no-deps\n-r {cell.lock.relative_to(ROOT)}", root=ROOT),
+                deps=PythonDeps(deps, root=ROOT),
                 pass_env=PASSED,
                 set_env={"UV_COMPILE_BYTECODE": "1", "PYTHONPATH": str(ROOT / "harness")},
                 allowlist_externals=[sys.executable],

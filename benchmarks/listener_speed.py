@@ -103,7 +103,7 @@ def main() -> None:
                 folder = Path(scratch)
                 options = Options(out=folder, jobs=1, say=lambda _: None)
                 options.setup_log(cell).parent.mkdir(parents=True)
-                with session.start(cell, "real", spec_for(Fault(), 1), options, processes) as ready:
+                with session.start(cell, "real", spec_for(Fault(), 1), options, processes, [folder]) as ready:
                     load = load_time(ready, folder) if cell.requirement else 0
                     # The first task under a scheduler pays for what that imports late.
                     trial(ready, folder, Fault(), 1)

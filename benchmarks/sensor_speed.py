@@ -46,7 +46,7 @@ from urnproof_driver.dagster import fast, runs
 location = runs.Location(Path.cwd(), "module")
 daemon = fast.Daemon(location, in_outage=False)
 if sys.argv[1] == "run":
-    runs._run(location, daemon, {"pipeline": "refresh", "config": {}, "steps": []}, 1)
+    runs.run_one(location, daemon, {"pipeline": "refresh", "config": {}, "steps": []}, 1)
     sys.exit()
 daemon.prime(cold=False)
 shutil.copytree("ran", "home", dirs_exist_ok=True)

@@ -5,18 +5,16 @@ python scripts/findings.py reports/results.json > docs/findings.md
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-import msgspec
-
-from urnproof.compare.diff import diff
-from urnproof.compare.graph import Level
 from urnproof.compare.truth import short_name
-from urnproof.files import read_text
 from urnproof.gms.replay import read_snapshots
 from urnproof.metadata import urns
-from urnproof.report.results import Result, Results
+from urnproof.report import merge
+from urnproof.report.markdown import code, table
+from urnproof.report.results import Result
+from urnproof.report.upgrades import upgrades
 from urnproof.suite.matrix import CONTROL, OFFICIAL
 from urnproof.suite.suite import Suite
 
@@ -27,7 +25,6 @@ _AXES = {
     "acryl-datahub-airflow-plugin": "plugin",
     "acryl-datahub-dagster-plugin": "plugin",
 }
-_NAMED = ("dataset", "dataFlow", "dataJob")
 _INTRODUCTION = """\
 # Findings
 
@@ -35,32 +32,11 @@ Made from the results of the nightly tier by `make findings`; do not edit it. A 
 `platform,name`, with its env unless that is PROD."""
 
 
-def _code(text: str) -> str:
-    escaped = " ".join(text.split()).replace("|", "\\|")
-    return f"`` {escaped} ``" if "`" in text else f"`{escaped}`"
-
-
-def _table(heading: list[str], rows: Iterable[Iterable[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [heading, ["---"] * len(heading), *rows])
-
-
 class Page:
-    def __init__(self, suite: Suite, results: list[Result]) -> None:
-        self._suite = suite
-        self._results = {(each.cell, each.case): each for each in results}
+    def __init__(self, suite: Suite, merged: merge.Merged) -> None:
+        self._suite, self._merged = suite, merged
+        self._results = {(each.cell, each.case): each for each in merged.run.results if not each.advisory}
         self._cells = suite.matrix.cells
-
-    def _moves(self, earlier: str, later: str) -> Iterator[list[str]]:
-        for case in self._suite.cases:
-            pair = [self._results.get((f"{stack}-{OFFICIAL}", case)) for stack in (earlier, later)]
-            paths = [Path(each.snapshot) for each in pair if each and each.golden and each.snapshot]
-            if len(paths) == 2:
-                before, after = read_snapshots(*paths)
-                delta = diff(before, after, Level.URNS).delta
-                changes = [*sorted(delta.renames.items()), *((urn, "") for urn in sorted(delta.missing))]
-                for old, new in [*changes, *(("", urn) for urn in sorted(delta.added))]:
-                    if urns.entity_type(old or new) in _NAMED:
-                        yield [case, *(_code(short_name(urn)) if urn else "none" for urn in (old, new))]
 
     def _versions(self, stack: str) -> dict[str, str]:
         goldens = (self._suite.goldens.find(case, stack) for case in self._suite.cases)
@@ -70,21 +46,23 @@ class Page:
     def upgrades(self) -> Iterator[str]:
         yield "## Which upgrade changes which URN\n\nDatasets, flows and jobs that the official plugin names."
         unchanged = []
-        for later, stack in self._suite.matrix.stacks.items():
-            for earlier in stack.upgrades:
-                was, now = self._versions(earlier), self._versions(later)
-                title = ", ".join(
-                    f"{axis} {was[axis]} to {now[axis]}" for axis in now if was[axis] != now[axis]
+        for emitter, earlier, later, _, moves in upgrades(self._suite.matrix, self._merged):
+            if emitter != OFFICIAL or self._suite.matrix.stacks[later].latest:
+                continue
+            was, now = self._versions(earlier), self._versions(later)
+            title = ", ".join(f"{axis} {was[axis]} to {now[axis]}" for axis in now if was[axis] != now[axis])
+            stacks = f"`{earlier}` to `{later}`"
+            rows = [
+                [case, *(code(short_name(urn)) if urn else "none" for urn in pair)] for case, *pair in moves
+            ]
+            if rows:
+                yield from (
+                    f"### {title[0].upper()}{title[1:]}",
+                    stacks,
+                    table(["Case", "Before", "After"], rows),
                 )
-                stacks = f"`{earlier}` to `{later}`"
-                if rows := list(self._moves(earlier, later)):
-                    yield from (
-                        f"### {title[0].upper()}{title[1:]}",
-                        stacks,
-                        _table(["Case", "Before", "After"], rows),
-                    )
-                else:
-                    unchanged.append(f"- {title} ({stacks})")
+            else:
+                unchanged.append(f"- {title} ({stacks})")
         yield "### No change\n\n" + "\n".join(unchanged)
 
     def faults(self) -> Iterator[str]:
@@ -100,17 +78,16 @@ class Page:
                         stacks[case, text].append(self._cells[cell].stack)
             rows: dict[tuple[str, str], list[str]] = defaultdict(list)
             for (case, text), where in sorted(stacks.items()):
-                rows[case, "all" if len(where) == ran[case] else ", ".join(where)].append(_code(text))
-            table = _table(
+                rows[case, "all" if len(where) == ran[case] else ", ".join(where)].append(code(text))
+            faults = table(
                 ["Case", "Stacks", "What"], ([*key, "<br>".join(texts)] for key, texts in rows.items())
             )
             reasons = (
                 f"[golden/divergences/{emitter}.yaml](../golden/divergences/{emitter}.yaml) has the reasons."
             )
+            yield f"## Where {emitter} is wrong"
             yield from (
-                f"## Where {emitter} is wrong",
-                f"Wrong edges and violated invariants. {reasons}",
-                table,
+                [f"Wrong edges and violated invariants. {reasons}", faults] if rows else ["In no case."]
             )
 
     def outages(self) -> Iterator[str]:
@@ -131,7 +108,7 @@ class Page:
         ]
         heading = ["Case", "Cell", "Entities", "Finished runs", "Tasks held", "Scheduler held", "Sensor held"]
         yield "## Outages\n\nWhat was stored, and the seconds spent in the emitter, on two shared cores."
-        yield _table(heading, map(row, chosen))
+        yield table(heading, map(row, chosen))
 
     def queries(self) -> Iterator[str]:
         rows = [
@@ -141,7 +118,7 @@ class Page:
             if (control := self._results.get((f"{self._cells[cell].stack}-{CONTROL}", case)))
         ]
         yield "## Extra warehouse queries\n\nMore than the control makes."
-        yield _table(["Case", "Cell", "Queries"], rows)
+        yield table(["Case", "Cell", "Queries"], rows)
 
     def collisions(self) -> Iterator[str]:
         def runs(result: Result | None) -> set[str]:
@@ -170,4 +147,4 @@ class Page:
 
 
 if __name__ == "__main__":
-    print(Page(Suite(), msgspec.json.decode(read_text(Path(sys.argv[1])), type=Results).results).text())
+    print(Page(Suite(), merge.merge([Path(sys.argv[1])])).text())

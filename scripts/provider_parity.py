@@ -7,20 +7,17 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-import msgspec
-
 from urnproof.compare.graph import Edge, Graph, Level
-from urnproof.files import read_text
 from urnproof.gms.replay import read_snapshots
-from urnproof.report.results import Results
+from urnproof.report import merge
 
 NEEDED = {"airflow2.9-ol1.7", "airflow2.11-ol2.11", "airflow2.11-ol2.20"}
 
 
 def main(path: Path) -> int:
     stored: dict[str, dict[frozenset[Edge], set[str]]] = defaultdict(lambda: defaultdict(set))
-    for result in msgspec.json.decode(read_text(path), type=Results).results:
-        stack, _, emitter = result.cell.rpartition("-")
+    for result in merge.read(path).results:
+        stack, emitter = result.place
         if (
             emitter == "urnproof"
             and stack.startswith("airflow")

@@ -2,12 +2,19 @@
 
 import json
 import shutil
+import tempfile
 from pathlib import Path
 
 import psutil
 import yaml
 
 from helpers import ROOT, command
+from urnproof.run import environments
+from urnproof.run.installer import Installer
+from urnproof.run.processes import Processes
+from urnproof.suite.documents import matches
+from urnproof.suite.goldens import Goldens
+from urnproof.suite.suite import Suite
 
 AIRFLOW = "airflow2.11-ol2.11-official"
 DAGSTER = "dagster1.13-official"
@@ -50,3 +57,44 @@ def alive(processes):
             return False
 
     return list(filter(running, processes))
+
+
+def environment(name):
+    with Processes() as processes, tempfile.NamedTemporaryFile() as log:
+        return environments.prepare(Suite(ROOT).cell(name), Installer(processes, log), print)
+
+
+def narrow(suite, stacks, cases, **top):
+    """Cut a copy of the suite down to these stacks and cases, with one tier that holds them all."""
+    matrix = yaml.safe_load((suite / "matrix.yaml").read_text())
+    kept = {name: {**matrix["stacks"][name], "upgrades": [], "cases": []} for name in stacks}
+    tiers = {name: {"cells": ["*"]} for name in matrix["tiers"]}
+    (suite / "matrix.yaml").write_text(
+        yaml.safe_dump(matrix | {"stacks": kept, "tiers": tiers} | top, sort_keys=False)
+    )
+    for root in (suite / "fixtures/providers", suite / "golden"):
+        for folder in filter(Path.is_dir, list(root.glob("*/*"))):
+            if folder.relative_to(root).as_posix() not in cases:
+                shutil.rmtree(folder)
+    goldens = Goldens(suite / "golden")
+    for case in goldens.cases():
+        goldens.remove(case, *goldens.index(case).keys() - set(stacks))
+    for path in (suite / "golden/divergences").iterdir():
+        listed = yaml.safe_load(path.read_text())
+        for entry in listed["divergences"]:
+            scopes = [
+                scope
+                | {
+                    key: [name for name in names if matches(name, scope.get(key, []))]
+                    for key, names in (("stacks", stacks), ("cases", cases))
+                }
+                for scope in entry["where"]
+            ]
+            entry["where"] = [scope for scope in scopes if scope["stacks"] and scope["cases"]]
+        used = any(path.stem in each["emitters"] for each in kept.values())
+        path.write_text(
+            yaml.safe_dump(
+                listed | {"divergences": [each for each in listed["divergences"] if each["where"] and used]}
+            )
+        )
+    return suite

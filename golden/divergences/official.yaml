@@ -565,3 +565,20 @@ divergences:
     - dagster/upstream-elsewhere
     violations:
     - 'missing: prod__hive__shop__totals reads dagster,prod.hive.shop.orders'
+- cause: no-result
+  reason: Where the source cannot be made, `datahub ingest` reports the source and no run.
+  where:
+  - cases:
+    - datahub/cannot-start
+    violations:
+    - the run has no result
+- cause: recipe-secrets
+  reason: '`datahub ingest` masks a value by its key, and sends a password inside a URI and the values of headers
+    in clear, in the recipe and in the log.'
+  where:
+  - cases:
+    - datahub/secrets
+    violations:
+    - a secret is sent in dataHubExecutionRequestInput
+    - a secret is sent in dataHubIngestionSourceInfo
+    - a secret is sent in dataHubExecutionRequestResult

@@ -1713,3 +1713,29 @@ divergences:
     - of: urn:li:dataProcessInstance:ad01f36953bd8083d06e0bda52948f9b
       edge: input
       to: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.hive.shop.orders,PROD)
+- cause: no-result
+  reason: Where the source cannot be made, `datahub ingest` reports no run. We report a failed one.
+  where:
+  - cases:
+    - datahub/cannot-start
+    added:
+    - urn:li:dataHubExecutionRequest:run-1
+- cause: run-summary
+  reason: '`datahub ingest` never sends the run summary that its documentation describes. We do, on a job of the
+    pipeline''s flow.'
+  where:
+  - cases:
+    - datahub/cannot-start
+    - datahub/failing-source
+    - datahub/file-report
+    - datahub/named
+    - datahub/platform-instance
+    - datahub/secrets
+    added:
+    - urn:li:dataFlow:(datahub,nightly_tables,prod)
+    - urn:li:dataJob:(urn:li:dataFlow:(datahub,nightly_tables,prod),urnproof_case.datahub.Tables_run_summary)
+  - cases:
+    - datahub/unnamed
+    added:
+    - urn:li:dataFlow:(datahub,urnproof_case.datahub.Tables,prod)
+    - urn:li:dataJob:(urn:li:dataFlow:(datahub,urnproof_case.datahub.Tables,prod),urnproof_case.datahub.Tables_run_summary)

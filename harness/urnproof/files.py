@@ -30,11 +30,12 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise InputError(f"{path}: cannot write it: {error.strerror}") from None
 
 
-def folder_digest(folder: Path) -> str:
+def folder_digest(folder: Path, *without: Path) -> str:
     """Of the names and contents of its files, less hidden ones, what tools leave behind, and line ends."""
     found = hashlib.sha256()
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not _is_left_behind(Path(parent, name), folder))
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        below = [Path(parent, name) for name in sorted(folders)]
+        folders[:] = [each.name for each in below if not (each in without or _is_left_behind(each, folder))]
         for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
             content = hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
             found.update(f"{path.relative_to(folder).as_posix()} {content}\n".encode())

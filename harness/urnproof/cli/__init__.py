@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from urnproof.cli import files, goldens, matrix
+from urnproof.cli import files, goldens, matrix, own, results
 from urnproof.errors import UrnproofError
 
 _INTERRUPTED = 130
@@ -34,12 +34,17 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         matrix.run,
+        results.report,
+        results.gate,
         matrix.cells,
         matrix.lock,
+        matrix.update,
         goldens.record,
         goldens.accept,
         files.diff,
-        files.capture,
+        own.compare,
+        own.capture,
+        own.init,
         files.serve,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
@@ -48,5 +53,5 @@ class _Commands(click.Group):
 def main() -> None:
     """Prove that DataHub's Airflow and Dagster plugins keep their URNs.
 
-    Exit codes: 0 all is well, 1 a difference, 2 bad usage or input, 3 something could not run.
+    Exit codes: 0 all is well, 1 a difference or a refusal, 2 bad usage or input, 3 something could not run.
     """

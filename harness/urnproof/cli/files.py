@@ -1,4 +1,4 @@
-"""`diff`, `capture` and `serve`: the commands that read or write MCP files."""
+"""`diff` and `serve`: the commands that read or write MCP files."""
 
 import sys
 from pathlib import Path
@@ -30,58 +30,6 @@ def diff(golden: Path, actual: Path, level: str, as_json: bool) -> None:
     compared = comparing.diff(expected, found, Level(level))
     click.echo(compared.to_json() if as_json else compared.to_text())
     sys.exit(Exit.DIFFERS if compared.findings else Exit.OK)
-
-
-def _variables(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    pairs = [each.partition("=") for each in given]
-    if not all(name and equals for name, equals, _ in pairs):
-        raise click.BadParameter("expected NAME=VALUE")
-    return {name: value for name, _, value in pairs}
-
-
-@click.command()
-@click.argument("path", type=click.Path(exists=True, path_type=Path))
-@click.option("--cell", required=True, metavar="CELL", help="Where to run; see `urnproof cells`.")
-@click.option("--out", required=True, type=options.FILE, help="The snapshot to write.")
-@click.option("--execute", is_flag=True, help="Run the bodies of tasks and ops too.")
-@click.option(
-    "--env", multiple=True, metavar="NAME=VALUE", callback=_variables, help="A variable for the cell."
-)
-@click.option(
-    "--deadline", type=click.FloatRange(1, 3000), default=600, show_default=True, help="In seconds."
-)
-@click.option("--logs", type=options.FOLDER, default="reports", show_default=True, help="For the logs.")
-@options.suite
-def capture(
-    path: Path,
-    cell: str,
-    out: Path,
-    execute: bool,
-    env: dict[str, str],
-    deadline: float,
-    logs: Path,
-    suite: Path | None,
-) -> None:
-    """Run the DAGs or jobs in a file or folder once each, and write the snapshot."""
-    from urnproof.compare.diff import loss_findings
-    from urnproof.compare.findings import count, printable, render
-    from urnproof.files import write_atomically
-    from urnproof.run import capture as capturing
-    from urnproof.suite.suite import Suite
-
-    settings = options.for_runner(logs, 1)
-    executed = capturing.capture(
-        path, Suite(suite).cell(cell), settings, execute=execute, env=env, deadline=deadline
-    )
-    write_atomically(out, executed.snapshot.to_json())
-    for run in executed.runs:
-        others = [f"{task} {state}" for task, state in sorted(run.tasks.items()) if state != "success"]
-        click.echo(printable(f"{run.pipeline}: {run.ends}{' (' + ', '.join(others) + ')' if others else ''}"))
-    for address in executed.refused:
-        click.echo(printable(f"refused a connection to {address}"))
-    if executed.snapshot.losses:
-        click.echo(render(loss_findings(executed.snapshot.losses)))
-    click.echo(f"Wrote {count(len(executed.snapshot.entities), 'entity')} to {out}")
 
 
 @click.command()

@@ -1,5 +1,7 @@
-"""`run`, `cells` and `lock`."""
+"""`run`, `cells`, `lock` and `update`."""
 
+import dataclasses
+import re
 import sys
 from pathlib import Path
 from typing import Literal
@@ -7,7 +9,14 @@ from typing import Literal
 import click
 
 from urnproof.cli import options
-from urnproof.errors import Exit
+from urnproof.errors import Exit, InputError
+
+
+def _shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    found = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text or "")
+    if text is not None and not (found and 1 <= int(found[1]) <= int(found[2])):
+        raise click.BadParameter("expected I/N, with I from 1 to N")
+    return (int(found[1]), int(found[2])) if found else None
 
 
 @click.command()
@@ -23,6 +32,12 @@ from urnproof.errors import Exit
 @click.option(
     "--python", type=options.FILE, help="The interpreter of a virtualenv that holds the one cell's lock."
 )
+@click.option("--shard", metavar="I/N", callback=_shard, help="Run only the Ith of N equal parts.")
+@click.option("--changed", is_flag=True, help="Reuse the passed results in --out whose inputs are the same.")
+@options.runner
+@click.option("--report-to", metavar="datahub|FILE", help="Also report the run there.")
+@click.option("--no-report", is_flag=True, help="Report to none of the providers in matrix.yaml.")
+@click.option("--dry-run", is_flag=True, help="Check the settings and list the plan. Run and report nothing.")
 def run(
     tier: str | None,
     cells: tuple[str, ...],
@@ -34,6 +49,13 @@ def run(
     jobs: int | None,
     suite: Path | None,
     python: Path | None,
+    shard: tuple[int, int] | None,
+    changed: bool,
+    runner: str,
+    image: str | None,
+    report_to: str | None,
+    no_report: bool,
+    dry_run: bool,
 ) -> None:
     """Run cases in real orchestrators and compare with the goldens.
 
@@ -41,15 +63,47 @@ def run(
     """
     from urnproof.compare.graph import Level
     from urnproof.report import terminal
+    from urnproof.report.results import Results
     from urnproof.run.check import Check
-    from urnproof.suite.suite import Selection, Suite
+    from urnproof.run.reporting import Reporting
+    from urnproof.suite import suite as suites
+    from urnproof.suite.matrix import ReportingSettings
 
-    check = Check(Suite(suite), Level(level) if level else None, emitter)
-    results = check.run(
-        check.plan(Selection(tier, cells, cases, mode)), options.for_runner(out, jobs, python)
-    )
-    click.echo(f"\n{terminal.summary(results)}")
-    sys.exit(results.exit_code)
+    if report_to and no_report:
+        raise click.UsageError("--report-to and --no-report exclude each other")
+    asked = {"tier": tier, "cells": cells, "cases": cases, "emitter": emitter, "mode": mode, "shard": shard}
+    loaded: suites.Suite | InputError
+    try:
+        loaded = suites.Suite(suite)
+        wanted, place = loaded.matrix.reporting, loaded.matrix.path
+    except InputError as error:
+        # It is raised below, where --report-to hears of it.
+        loaded, wanted, place = error, ReportingSettings(), Path()
+    reporting = Reporting(wanted, place, {key: value for key, value in asked.items() if value}, options.say)
+    if not no_report:
+        reporting.create(report_to)
+
+    def planned() -> tuple[Check, suites.Plan]:
+        if isinstance(loaded, InputError):
+            raise loaded
+        check = Check(loaded, Level(level) if level else None, emitter)
+        plan = check.plan(suites.Selection(tier, cells, cases, mode))
+        return check, suites.shard(plan, *shard) if shard else plan
+
+    def work() -> Results:
+        check, plan = planned()
+        container = options.container(runner, image, [pair.cell.spec.python for pair in plan])
+        settings = dataclasses.replace(
+            options.for_runner(out, jobs, python), say=reporting.say, changed=changed, image=container
+        )
+        results = check.run(plan, settings, shard)
+        click.echo(f"\n{terminal.summary(results)}")
+        return results
+
+    if dry_run:
+        click.echo("\n".join(f"{pair.cell.name}  {pair.case.name}  {pair.mode}" for pair in planned()[1]))
+    else:
+        sys.exit(reporting.around(work))
 
 
 @click.command()
@@ -71,6 +125,7 @@ def cells(tier: str | None, as_json: bool, suite: Path | None) -> None:
             "emitter": cell.emitter,
             "orchestrator": cell.spec.orchestrator,
             "python": cell.spec.python,
+            "latest": cell.spec.latest,
             "tiers": loaded.matrix.tiers_of(cell.name),
         }
         for cell in selected
@@ -93,7 +148,7 @@ def lock(tier: str | None, cells: tuple[str, ...], check: bool, upgrade: bool, s
     loaded = Suite(suite)
     if not check:
         loaded.check_writable()
-    selected = loaded.select_cells(Selection(tier, cells or ["*"]))
+    selected = [cell for cell in loaded.select_cells(Selection(tier, cells or ["*"])) if not cell.spec.latest]
     tools = [loaded.matrix.tools] if loaded.matrix.tools and not (tier or cells) else []
     stale = False
     for cell, text in locking.resolve(loaded.matrix, [*selected, *tools], upgrade=upgrade):
@@ -105,3 +160,35 @@ def lock(tier: str | None, cells: tuple[str, ...], check: bool, upgrade: bool, s
             f"{cell.name}: {'out of date' if changed and check else 'written' if changed else 'unchanged'}"
         )
     sys.exit(Exit.DIFFERS if stale else Exit.OK)
+
+
+@click.command()
+@click.option("--apply", is_flag=True, help="Add the stacks to matrix.yaml, and their locks to the suite.")
+@options.out
+@options.suite
+def update(apply: bool, out: Path, suite: Path | None) -> None:
+    """Propose locked stacks for new releases of the orchestrators, the provider and the official plugins."""
+    import shlex
+
+    from urnproof.run import update as updating
+    from urnproof.suite.suite import Suite
+
+    loaded, folder = Suite(suite), out / "proposed" / "stacks"
+    if apply:
+        loaded.check_writable()
+    proposals = list(updating.propose(loaded.matrix))
+    where = ["--suite", str(suite)] if suite else []
+    for proposal in proposals:
+        updating.write(proposal, loaded.matrix, None if apply else folder)
+        click.echo(f"New: {', '.join(proposal.news)}\n{proposal.text}")
+        if apply:
+            verb = "run" if proposal.stack.borrows else "record"
+            click.echo(
+                f"Added. Next: {shlex.join(['urnproof', verb, *where, '--cell', f'{proposal.name}-*'])}\n"
+            )
+    if not proposals:
+        click.echo("The matrix has the newest releases.")
+    elif not apply:
+        click.echo(
+            f"Locked in {folder}. Take them with: {shlex.join(['urnproof', 'update', *where, '--apply'])}"
+        )

@@ -1,12 +1,16 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 if TYPE_CHECKING:
+    from urnproof.run.interpreters import Interpreter
     from urnproof.run.options import Options
+
+Command = TypeVar("Command", bound=Callable[..., None])
 
 LEVELS = click.Choice(["urns", "graph", "aspects"], case_sensitive=False)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -32,6 +36,24 @@ out = click.option(
 )
 jobs = click.option("--jobs", "-j", type=click.IntRange(1), help="Cases at once. Default: one for each core.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def runner(command: Command) -> Command:
+    kind = click.Choice(["local", "docker"])
+    image = click.option(
+        "--image", help="For Docker: a plain Python image, or your own with the orchestrator."
+    )
+    return click.option("--runner", type=kind, default="local", help="docker: in containers.")(image(command))
+
+
+def container(runner: str, image: str | None, pythons: list[str]) -> "Interpreter | None":
+    from urnproof.run import interpreters
+
+    if runner == "local":
+        if image:
+            raise click.UsageError("--image needs --runner docker")
+        return None
+    return interpreters.in_image(image or f"python:{pythons[0]}-slim")
 
 
 def say(line: str) -> None:

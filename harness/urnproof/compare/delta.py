@@ -51,17 +51,17 @@ def _parents(children: set[str]) -> set[str]:
 
 
 def findings(change: Delta, golden: Entities, actual: Entities, instances: set[str]) -> list[Finding]:
-    moves = dict(_moves(change))
+    moved = dict(moves(change))
     # A URN that some edges left and others kept is a split, and that finding speaks for it.
-    missing = change.missing - {edge.to for edge in moves}
-    added = change.added - {edge.to for edge in moves.values()}
-    missing_edges = change.missing_edges.keys() - moves.keys()
-    added_edges = change.added_edges.keys() - set(moves.values())
+    missing = change.missing - {edge.to for edge in moved}
+    added = change.added - {edge.to for edge in moved.values()}
+    missing_edges = change.missing_edges.keys() - moved.keys()
+    added_edges = change.added_edges.keys() - set(moved.values())
     return [
         *_rename_findings(change, golden, instances),
         *_entity_findings(missing, missing_edges, golden, is_missing=True),
         *_entity_findings(added, added_edges, actual, is_missing=False),
-        *_move_findings(moves, change.added_edges, instances),
+        *_move_findings(moved, change.added_edges, instances),
         *_edge_findings({e: change.missing_edges[e] for e in missing_edges if missing.isdisjoint(e)}, True),
         *_edge_findings({e: change.added_edges[e] for e in added_edges if added.isdisjoint(e)}, False),
     ]
@@ -117,7 +117,7 @@ def _place(source: Source, value: str, is_missing: bool) -> Place:
     return Place(*source, value, None) if is_missing else Place(*source, None, value)
 
 
-def _moves(change: Delta) -> Iterator[tuple[Edge, Edge]]:
+def moves(change: Delta) -> Iterator[tuple[Edge, Edge]]:
     """Edges that kept their start and their kind, and now lead somewhere else."""
     slots: dict[Edge, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
     for side, edges in enumerate((change.missing_edges, change.added_edges)):

@@ -46,6 +46,15 @@ class Request(msgspec.Struct):
     write: bool
     time: float
 
+    def aspects(self) -> list[tuple[str, str]]:
+        """The name and the text of each aspect in a Rest.li write of proposals."""
+        try:
+            sent = msgspec.json.decode(self.body)
+            proposals = sent["proposals"] if "proposals" in sent else [sent["proposal"]]
+            return [(str(each["aspectName"]), str(each["aspect"]["value"])) for each in proposals]
+        except (msgspec.DecodeError, KeyError, TypeError, RecursionError):
+            return []
+
 
 class MockGms:
     """Use it as a context manager. Its methods may be called from any thread."""

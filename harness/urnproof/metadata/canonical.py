@@ -25,6 +25,18 @@ _CLOCK_FIELDS = {
     ("ExecutionRequestResult", "startTimeMs"),
     ("ExecutionRequestResult", "durationMs"),
 }
+# An ingestion run's log and report, which hold times and memory use, and the figures of its host.
+_REPORT_FIELDS = {
+    ("ExecutionRequestResult", "report"): "<log>",
+    ("StructuredExecutionReport", "serializedValue"): "<report>",
+    ("DatahubIngestionRunSummary", "custom_summary"): "<report>",
+    ("DatahubIngestionRunSummary", "systemHostName"): "<host>",
+    ("DatahubIngestionRunSummary", "operatingSystemName"): "<host>",
+    **{
+        ("DatahubIngestionRunSummary", name): 0
+        for name in ("numProcessors", "totalMemory", "availableMemory")
+    },
+}
 _CLOCK_NAMES = {field for _, field in _CLOCK_FIELDS} | {"timestampMillis"}
 
 # A run's custom properties are text, so each is masked only if it reads as a time or a number of seconds.
@@ -88,6 +100,8 @@ def _rule(record: Record, field: Field, inner: Step | None) -> Step | None:
     where = (record["name"], field["name"])
     if where in _CLOCK_FIELDS:
         return lambda time, _: 0
+    if where in _REPORT_FIELDS:
+        return lambda text, _: text and _REPORT_FIELDS[where]
     if where == ("DataProcessInstanceProperties", "customProperties"):
         return _mask_run_properties
     if not is_set(record, field):

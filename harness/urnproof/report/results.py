@@ -7,6 +7,7 @@ from typing import Literal
 import msgspec
 
 from urnproof.compare.findings import Finding
+from urnproof.compare.picture import Picture
 from urnproof.errors import Exit
 from urnproof.files import write_atomically
 
@@ -27,10 +28,24 @@ class Known(msgspec.Struct, frozen=True):
     reason: str
 
 
+class Inputs(msgspec.Struct, frozen=True):
+    """Digests of all that decides a verdict. A result is evidence only while they are the same."""
+
+    emitter: str
+    lock: str
+    case: str
+    golden: str
+    divergences: str
+    level: str
+    mode: str
+    harness: str
+
+
 class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     """`reason` says why there is an error or a skip. `next` are the commands to run next.
 
     `parity`, `truth` and `violations` say how things are, whether or not they are listed as known.
+    An `advisory` result is of an unlocked cell, and only warns.
     """
 
     cell: str
@@ -52,6 +67,22 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     snapshot: str | None = None
     log: str | None = None
     next: list[str] = []
+    stack: str | None = None
+    command: str | None = None
+    inputs: Inputs | None = None
+    picture: Picture | None = None
+    advisory: bool = False
+    reused: bool = False
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.cell, self.case, self.mode or "fast"
+
+    @property
+    def place(self) -> tuple[str, str]:
+        """The stack and the emitter."""
+        stack = self.stack or self.cell.rpartition("-")[0]
+        return stack, self.cell.removeprefix(f"{stack}-")
 
     @property
     def passed(self) -> bool:
@@ -63,17 +94,27 @@ class Results(msgspec.Struct, frozen=True, kw_only=True):
 
     format: int = FORMAT
     results: list[Result]
-    problems: list[str]
-    seconds: float
+    problems: list[str] = []
+    seconds: float = 0
+    shard: tuple[int, int] | None = None
 
     @property
     def exit_code(self) -> Exit:
-        verdicts = {result.verdict for result in self.results}
+        binding = [result for result in self.results if not result.advisory]
+        verdicts = {result.verdict for result in binding}
         if Verdict.DIFFERS in verdicts or self.problems:
             return Exit.DIFFERS
-        if Verdict.ERROR in verdicts or not any(result.passed for result in self.results):
+        if Verdict.ERROR in verdicts or verdicts == {Verdict.SKIPPED} or not self.results:
             return Exit.COULD_NOT_RUN
         return Exit.OK
 
+    def to_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
+
     def write(self, folder: Path) -> None:
-        write_atomically(folder / FILE, msgspec.json.format(msgspec.json.encode(self)) + b"\n")
+        write_atomically(folder / FILE, self.to_json())
+
+
+def case_folder(out: Path, cell: str, case: str) -> Path:
+    """Where a run keeps the log, the snapshot and the requests of a case."""
+    return out / "cells" / cell / case

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from urnproof.compare import findings
 from urnproof.compare.findings import count, printable
+from urnproof.report.merge import Changes
 from urnproof.report.results import Known, Result, Results, Verdict
 
 _WIDTH = 110
+LEGEND = "parity: cases equal to the golden with no divergence. truth: cases whose edges are all right."
 
 
 def progress(result: Result, done: int, total: int) -> str:
@@ -16,25 +18,32 @@ def progress(result: Result, done: int, total: int) -> str:
     return f"{position} {result.verdict.value:<7} {result.cell}  {result.case}  ({result.seconds:.1f} s)"
 
 
+def label(result: Result) -> str:
+    return f"WARNING ({result.verdict.value})" if result.advisory else result.verdict.value.upper()
+
+
 def failure(result: Result, cases: str | None = None) -> str:
-    lines = [printable(line) for line in (result.reason or "").splitlines()]
+    lines = (result.reason or "").splitlines()
     lines += findings.render(result.findings).splitlines()
     lines += [f"{name}: {path}" for name in ("golden", "snapshot", "log") if (path := getattr(result, name))]
     lines += [f"next: {command}" for command in result.next]
-    heading = f"{result.verdict.value.upper()}  {result.cell}  {cases or result.case}"
-    return "\n".join([heading, *(f"  {line}" for line in lines)])
+    heading = f"{label(result)}  {result.cell}  {cases or result.case}"
+    return "\n".join(map(printable, [heading, *(f"  {line}" for line in lines)]))
+
+
+def grouped(results: list[Result]) -> Iterator[tuple[Result, str]]:
+    """Those that did not pass, with their cases' names. A cell that cannot start counts once."""
+    alike: dict[tuple[str, str], list[Result]] = defaultdict(list)
+    for result in sorted(results, key=lambda each: each.advisory):
+        if not result.passed:
+            cause = result.reason if result.reason and not result.findings else f"{result.case} {result.mode}"
+            alike[result.cell, cause].append(result)
+    for first, *rest in alike.values():
+        yield first, f"{first.case} and {count(len(rest), 'more case')}" if rest else first.case
 
 
 def failures(results: list[Result]) -> Iterator[str]:
-    """A cell that cannot start is reported once, not for each of its cases."""
-    alike: dict[tuple[str, str], list[Result]] = defaultdict(list)
-    for result in results:
-        if not result.passed:
-            alike[
-                result.cell, result.reason if result.reason and not result.findings else result.case
-            ].append(result)
-    for first, *rest in alike.values():
-        yield failure(first, f"{first.case} and {count(len(rest), 'more case')}" if rest else None)
+    return (failure(*each) for each in grouped(results))
 
 
 def _known(results: list[Result]) -> Iterator[str]:
@@ -50,7 +59,8 @@ def _known(results: list[Result]) -> Iterator[str]:
         yield "\n".join(lines)
 
 
-def _grid(results: list[Result]) -> str:
+def rows(results: list[Result]) -> list[tuple[str, list[str]]]:
+    """A heading, and for each cell how many of its cases have each verdict."""
     by_cell: dict[str, list[Result]] = defaultdict(list)
     for result in results:
         by_cell[result.cell].append(result)
@@ -58,24 +68,41 @@ def _grid(results: list[Result]) -> str:
     def share(answers: list[str | None], good: str) -> str:
         return f"{answers.count(good)}/{sum(map(bool, answers))}" if any(answers) else "-"
 
-    rows = [("cell", [*(verdict.value for verdict in Verdict), "parity", "truth"])]
+    table = [("cell", [*(verdict.value for verdict in Verdict), "parity", "truth"])]
     for cell, own in by_cell.items():
         counts = Counter(result.verdict for result in own)
         shares = [share([each.parity for each in own], "same"), share([each.truth for each in own], "right")]
-        rows.append((cell, [*(str(counts[verdict] or "-") for verdict in Verdict), *shares]))
-    width = max(len(name) for name, _ in rows)
-    lines = [f"{name:<{width}}" + "".join(f"{each:>9}" for each in columns) for name, columns in rows]
-    lines.append(
-        "parity: cases equal to the golden with no divergence. truth: cases whose edges are all right."
-    )
-    notes = {result.note: result.cell.rpartition("-")[0] for result in results if result.note}
+        table.append((printable(cell), [*(str(counts[verdict] or "-") for verdict in Verdict), *shares]))
+    return table
+
+
+def _grid(results: list[Result]) -> str:
+    table = rows(results)
+    width = max(len(name) for name, _ in table)
+    lines = [f"{name:<{width}}" + "".join(f"{each:>9}" for each in columns) for name, columns in table]
+    lines.append(LEGEND)
+    notes = {result.note: result.place[0] for result in results if result.note}
     return "\n".join([*lines, *(printable(f"{stack}: {note}") for note, stack in notes.items())])
 
 
-def summary(run: Results) -> str:
-    tally = Counter(result.verdict for result in run.results)
+def headline(run: Results) -> str:
+    tally = Counter(result.verdict for result in run.results if result.passed or not result.advisory)
     totals = [f"{tally[verdict]} {verdict.value}" for verdict in Verdict if tally[verdict]]
+    if warnings := len(run.results) - tally.total():
+        totals.append(f"{count(warnings, 'warning')} from unlocked cells")
     totals += [f"{count(len(run.problems), 'problem')} in the suite"] if run.problems else []
+    reused = sum(result.reused for result in run.results)
     closing = f"{'FAILED' if run.exit_code else 'OK'}: {', '.join(totals)} in {run.seconds:.1f} s"
+    return f"{closing} ({reused} reused)" if reused else closing
+
+
+def _news(changes: Changes) -> Iterator[str]:
+    for title, results in changes.titled():
+        lines = [printable(f"  {each.verdict.value:<7} {each.cell}  {each.case}") for each in results]
+        yield "\n".join([f"{title}:", *lines])
+
+
+def summary(run: Results, changes: Changes | None = None) -> str:
     problems = [f"PROBLEM  {printable(problem)}" for problem in run.problems]
-    return "\n\n".join([*_known(run.results), *failures(run.results), *problems, _grid(run.results), closing])
+    parts = [*_known(run.results), *failures(run.results), *problems, _grid(run.results), headline(run)]
+    return "\n\n".join([*(_news(changes) if changes else ()), *parts])

@@ -1,6 +1,12 @@
 """Running the user's own DAGs or jobs in a cell."""
 
+import dataclasses
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from urnproof.errors import InputError, RunError
 from urnproof.files import write_atomically
@@ -8,42 +14,67 @@ from urnproof.run import session
 from urnproof.run.execution import Execution, Work
 from urnproof.run.options import Options
 from urnproof.run.processes import Processes
-from urnproof.suite import locks
-from urnproof.suite.cases import Spec
-from urnproof.suite.matrix import Cell
+from urnproof.run.sides import Side
+from urnproof.suite import cases
+from urnproof.suite.cases import Own, Spec
+
+# Given more settings and the pipelines to keep to, it captures again, and runs no task body.
+Again = Callable[[Mapping[str, Any], Sequence[str]], Execution]
 
 
-def capture(
-    source: Path, cell: Cell, options: Options, *, execute: bool, env: dict[str, str], deadline: float
-) -> Execution:
-    if cell.requirement is None:
-        raise InputError(f"{cell.name} has no emitter, so there is nothing to capture")
-    if cell.spec.orchestrator == "dagster":
-        if not execute:
-            raise InputError(
-                "a Dagster job can be captured only by running its ops; pass --execute to allow that"
-            )
-        if source.is_dir() and not (source / "definitions.py").exists():
-            raise InputError(
-                f"{source}: the folder has no definitions.py; name the file that holds the definitions"
-            )
-    if cell.spec.mode == "real" and not execute:
-        raise InputError(
-            f"{cell.name} runs only under a real scheduler, which runs task bodies; pass --execute"
-        )
-    locks.read(cell)
+def spec_for(
+    side: Side,
+    own: Own,
+    env: dict[str, str],
+    settings: dict[str, Any],
+    deadline: float,
+    say: Callable[[str], None],
+) -> Spec:
+    given = Spec(
+        guards="",
+        orchestrator=side.cell.spec.orchestrator,
+        own=own,
+        env=env,
+        settings=settings,
+        deadline=deadline,
+    )
+    return cases.with_world(given, Path(), say)
+
+
+@contextmanager
+def capturing(
+    side: Side, spec: Spec, options: Options, processes: Processes, name: str
+) -> Iterator[tuple[Execution, Again]]:
+    """`name` is that of the folder for its logs."""
+    assert spec.own
+    cell, source = dataclasses.replace(side.cell, name=name), Path(spec.own.path)
+    options = dataclasses.replace(options, image=side.interpreter or options.image)
     log = options.setup_log(cell)
     write_atomically(log, b"")
-    spec = Spec(guards="", orchestrator=cell.spec.orchestrator, env=env, deadline=deadline, runs=[])
     try:
-        with Processes() as processes, session.start(cell, cell.spec.mode, spec, options, processes) as ready:
+        with session.start(cell, "fast", spec, options, processes, cases.visible(spec)) as ready:
             log = ready.folder / "capture.log"
-            options.say(f"{cell.name}: running {source}")
-            executed = ready.perform(Work(source, spec, {}, execute), log)
-        if not executed.runs:
-            raise InputError(f"{source}: it defines no DAG or job")
-        if not executed.snapshot.entities:
-            raise RunError("the emitter loaded but stored nothing")
+            options.say(f"{name}: running {source}")
+            executed = ready.perform(Work(source, spec, {}, options.jobs), log)
+            if not (executed.runs or executed.failed):
+                raise InputError(f"{source}: it defines no DAG or job")
+            if executed.runs and not executed.snapshot.entities:
+                raise RunError("the emitter loaded but stored nothing")
+
+            def again(settings: Mapping[str, Any], only: Sequence[str]) -> Execution:
+                assert spec.own
+                idle = msgspec.structs.replace(spec.own, execute=False)
+                changed = msgspec.structs.replace(spec, own=idle, settings={**spec.settings, **settings})
+                return ready.perform(
+                    Work(source, changed, {}, options.jobs, only), ready.folder / "settings.log"
+                )
+
+            yield executed, again
     except RunError as error:
-        raise RunError(f"{error}\nlog: {log}") from None
-    return executed
+        raise RunError(f"{name}: {error}\nlog: {log}") from None
+
+
+def capture(side: Side, spec: Spec, options: Options) -> Execution:
+    name = side.cell.name if side.interpreter is None else "own"
+    with Processes() as processes, capturing(side, spec, options, processes, name) as (executed, _):
+        return executed

@@ -9,15 +9,17 @@ import msgspec
 from urnproof.compare.graph import Level
 from urnproof.errors import InputError, RunError
 from urnproof.report import results
-from urnproof.report.results import Results, Verdict
+from urnproof.report.results import Inputs, Results, Verdict
 from urnproof.run import replacement, runner, verdict
+from urnproof.run.inputs import Digests, forget, remember, reusable
+from urnproof.run.interpreters import Interpreter
 from urnproof.run.options import Options
 from urnproof.run.processes import Processes
 from urnproof.run.services import Services
 from urnproof.run.session import Session
 from urnproof.run.verdict import Judgement
 from urnproof.suite.cases import INGESTION
-from urnproof.suite.matrix import OFFICIAL
+from urnproof.suite.matrix import OFFICIAL, Cell
 from urnproof.suite.suite import Pair, Plan, Selection, Suite
 
 
@@ -42,6 +44,7 @@ class Check:
         with Processes() as processes:
             wanted = replacement.requirement(self.emitter, processes)
         cells = {}
+        plan = [pair for pair in plan if not pair.cell.spec.latest] or plan
         for pair in reversed(plan):
             cells[pair.cell.stack] = replacement.replace(self.suite.matrix, pair.cell, wanted)
         replaced = {
@@ -53,14 +56,45 @@ class Check:
             raise InputError(f"--emitter: {self.emitter} lacks a setting of every selected case")
         return list(replaced.values())
 
-    def run(self, plan: Plan, options: Options) -> Results:
+    def level_of(self, cell: Cell) -> Level:
+        return (
+            self.level
+            or self.suite.matrix.level
+            or (Level.ASPECTS if cell.emitter == OFFICIAL else Level.GRAPH)
+        )
+
+    def inputs(self, plan: Plan, image: Interpreter | None = None) -> list[Inputs | None]:
+        digests = Digests(self.suite, image)
+        return [digests.of(pair, self.level_of(pair.cell)) for pair in plan]
+
+    def run(self, plan: Plan, options: Options, shard: tuple[int, int] | None = None) -> Results:
         started = time.monotonic()
         # A run that is cut short must not leave an earlier run's verdicts to be read as its own.
         if options.out.is_dir():
             (options.out / results.FILE).unlink(missing_ok=True)
         problems = self.suite.leftovers()
-        found = runner.run(self.suite, plan, lambda *each: self.judge(*each).result, options, self.rerun)
-        outcome = Results(results=found, problems=problems, seconds=round(time.monotonic() - started, 3))
+        keys = [(pair.cell.name, pair.case.name) for pair in plan]
+        inputs = dict(zip(keys, self.inputs(plan, options.image), strict=True))
+        found = {key: reusable(options.out, *key, inputs[key]) if options.changed else None for key in keys}
+        pending = [pair for key, pair in zip(keys, plan, strict=True) if found[key] is None]
+        if pending:
+            for pair in pending:
+                forget(options.out, pair.cell.name, pair.case.name)
+            fresh = runner.run(
+                self.suite, pending, lambda *each: self.judge(*each).result, options, self.rerun
+            )
+            # If a file was edited meanwhile, nobody knows which version ran.
+            later = dataclasses.replace(self, suite=Suite(self.suite.root)).inputs(pending, options.image)
+            for result, after in zip(fresh, later, strict=True):
+                key = result.cell, result.case
+                found[key] = kept = msgspec.structs.replace(
+                    result, inputs=after if after == inputs[key] else None
+                )
+                remember(options.out, kept)
+        seconds = round(time.monotonic() - started, 3)
+        outcome = Results(
+            results=list(filter(None, found.values())), problems=problems, seconds=seconds, shard=shard
+        )
         outcome.write(options.out)
         return outcome
 
@@ -70,7 +104,7 @@ class Check:
     def rerun(self, pair: Pair) -> str:
         more = self._own_emitter() + (["--level", self.level.value] if self.level else [])
         return command(
-            self.suite, "run", pair.cell.lock.stem, pair, *more, *["--mode", "real"] * (pair.mode == "real")
+            self.suite, "run", pair.cell.selector, pair, *more, *["--mode", "real"] * (pair.mode == "real")
         )
 
     def judge(self, session: Session, services: Services, pair: Pair) -> Judgement:
@@ -93,7 +127,7 @@ class Check:
                 raise RunError(f"there is no golden for {stack}. Run: {record}")
         elif not (case.spec.silent or case.spec.outage or case.spec.truth):
             raise RunError("official does not run this case, so it needs `truth` to prove anything")
-        level = self.level or (Level.ASPECTS if cell.emitter == OFFICIAL else Level.GRAPH)
+        level = self.level_of(cell)
         listed = self.suite.excused(cell, case)
         judged = verdict.of_emitter(
             pair, executed, golden.snapshot() if golden else None, level, listed, catalog
@@ -106,12 +140,12 @@ class Check:
         if golden and golden.edited:
             facts |= {"reason": "the golden has been edited since it was recorded", "next": [record]}
             facts |= {"verdict": Verdict.ERROR} if judged.result.passed else {}
-        elif not (judged.result.passed or case.twin_of):
+        elif not (judged.result.passed or case.twin_of or cell.spec.latest):
             moved = (
                 cell.emitter == OFFICIAL and not self.emitter and judged.compared and judged.compared.findings
             )
             propose = command(
-                self.suite, "record", cell.lock.stem, pair, "--divergences", *self._own_emitter()
+                self.suite, "record", cell.selector, pair, "--divergences", *self._own_emitter()
             )
             facts["next"] = [f"{record if moved else propose}   # if the difference is right"]
         return dataclasses.replace(judged, result=msgspec.structs.replace(judged.result, **facts))

@@ -1,21 +1,20 @@
 """What an execution shows beside its snapshot: violated invariants, and measurements."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 from urnproof.compare import invariants
 from urnproof.compare.invariants import Violation
 from urnproof.gms.server import REMOVED
+from urnproof.run import ingested
 from urnproof.run.execution import Execution
 from urnproof.suite.cases import Outage, Spec
-
-_ASPECT = re.compile(r'"aspectName":\s*"(\w+)"')
+from urnproof.suite.matrix import Api, DatahubApi
 
 
 def unlike_control(spec: Spec, executed: Execution) -> Iterator[Violation]:
     """The control is held to `case.yaml`, so whatever ends as that says ends as the control does."""
-    for expected, ended in zip(spec.each_run, executed.runs, strict=True):
+    for expected, ended in zip(spec.each_run, [] if spec.own else executed.runs, strict=True):
         for name in sorted(expected.tasks.keys() | ended.tasks.keys()):
             wanted, state = expected.tasks.get(name, "absent"), ended.tasks.get(name, "absent")
             if wanted != state:
@@ -28,7 +27,7 @@ def unlike_control(spec: Spec, executed: Execution) -> Iterator[Violation]:
             yield Violation("harm", f"{ended.pipeline} ends as {ended.ends}, not {expected.ends}")
 
 
-def violations(spec: Spec, executed: Execution) -> list[Violation]:
+def violations(spec: Spec, api: Api, executed: Execution) -> list[Violation]:
     found = [
         *unlike_control(spec, executed),
         *_secrets(executed),
@@ -40,6 +39,9 @@ def violations(spec: Spec, executed: Execution) -> list[Violation]:
     else:
         found += [*_erasures(spec, executed), *invariants.flows_exist(executed.snapshot)]
         found += invariants.runs_end(executed.snapshot)
+    found += [Violation("report", note.violation) for note in executed.journal if note.violation]
+    if isinstance(api, DatahubApi):
+        found += ingested.violations(executed, summarises=bool(api.provider))
     if spec.silent and executed.wrote:
         found.append(Violation("silence", "it writes, and the case expects silence"))
     return list(dict.fromkeys(found))
@@ -48,15 +50,15 @@ def violations(spec: Spec, executed: Execution) -> list[Violation]:
 def _secrets(executed: Execution) -> Iterator[Violation]:
     for request in executed.requests:
         if REMOVED in request.body or REMOVED in request.target:
-            aspects = _ASPECT.findall(request.body)
-            yield Violation(
-                "secret", f"a secret is sent in {aspects[0] if len(aspects) == 1 else request.target}"
+            holders = [name for name, text in request.aspects() if REMOVED in text]
+            yield from (
+                Violation("secret", f"a secret is sent in {each}") for each in holders or [request.target]
             )
 
 
 def _erasures(spec: Spec, executed: Execution) -> Iterator[Violation]:
-    states = [*executed.states[:-1], executed.snapshot]
-    for ended, before, after in zip(executed.runs, states, states[1:], strict=False):
+    states = [*executed.states, executed.snapshot]
+    for ended, before, after in zip([] if spec.own else executed.runs, states, states[1:], strict=False):
         if ended.ends != "success":
             yield from invariants.nothing_erased(
                 before, after, invariants.KEPT_BY_FAILURE, f"a {ended.ends} run"

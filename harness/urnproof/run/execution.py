@@ -4,7 +4,7 @@ import re
 import string
 import tempfile
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,11 +16,13 @@ from urnproof.gms.server import REMOVED, MockGms, Request
 from urnproof.metadata.snapshot import Snapshot
 from urnproof.run import phases
 from urnproof.run.forkserver import ForkServer
+from urnproof.suite import world
 from urnproof.suite.cases import Spec
 from urnproof.suite.matrix import Cell
 
 # A case plants this in passwords, extras and variables. It is taken out of all that is kept.
 PLANTED = re.compile(r"planted-secret(?:-\w+)?")
+_A_DAY = 86_400
 
 
 class Ended(msgspec.Struct, frozen=True):
@@ -30,6 +32,16 @@ class Ended(msgspec.Struct, frozen=True):
     ends: str
     tasks: dict[str, str]
     tries: dict[str, int] = {}
+    file: str = ""
+
+
+class Unchecked(msgspec.Struct, frozen=True):
+    """A task of the user's own whose lineage may be more than was captured, or is `wholly` unknown."""
+
+    pipeline: str
+    task: str
+    why: str
+    wholly: bool
 
 
 class Note(msgspec.Struct, frozen=True):
@@ -37,6 +49,7 @@ class Note(msgspec.Struct, frozen=True):
 
     refused: str | None = None
     count: str | None = None
+    violation: str | None = None
     held: str | None = None
     seconds: float = 0
     threads: int = 0
@@ -46,28 +59,33 @@ class _Outcome(msgspec.Struct):
     journal: list[Note]
     paths: dict[str, str] = {}
     runs: list[Ended] = []
+    failed: dict[str, str] = {}
+    unchecked: list[Unchecked] = []
     error: str | None = None
 
 
 @dataclass(frozen=True)
 class Work:
-    """What to run. With no runs in the spec, every pipeline in `source` runs once."""
+    """What to run. Of a user's own pipelines, `workers` run at once, and `only` these if any are named."""
 
     source: Path
     spec: Spec
     ports: Mapping[str, int]
-    execute: bool = True
+    workers: int = 1
+    only: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Execution:
-    """`states` are what the GMS held before the first run and after each."""
+    """`states` are what the GMS held before each run. `failed` are files and pipelines that could not run."""
 
     snapshot: Snapshot
     states: list[Snapshot]
     runs: list[Ended]
     requests: list[Request]
     journal: list[Note]
+    failed: dict[str, str]
+    unchecked: list[Unchecked]
 
     @property
     def wrote(self) -> bool:
@@ -91,7 +109,8 @@ def emitter_setup(cell: Cell, spec: Spec, gms: MockGms) -> dict[str, Any]:
 
 
 def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path) -> Execution:
-    spec, states = work.spec, []
+    spec = work.spec
+    states: list[Snapshot] = []
     log.parent.mkdir(parents=True, exist_ok=True)
     log.write_bytes(b"")
     gms.reset()
@@ -102,26 +121,39 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
         if phase == "end":
             gms.heal()
             return
-        states.append(gms.snapshot())
+        # The last state is taken below, when all has been sent.
+        if len(states) < max(len(spec.each_run), 1):
+            states.append(gms.snapshot())
         for fault in spec.outage.faults if spec.outage and phase == "begin" else ():
             gms.inject(fault)
 
     with (
-        tempfile.TemporaryDirectory(prefix="urnproof-", ignore_cleanup_errors=True) as scratch,
+        tempfile.TemporaryDirectory(
+            prefix="urnproof-", dir=server.scratch, ignore_cleanup_errors=True
+        ) as scratch,
         phases.listen(reached) as phase_port,
     ):
         folder = Path(scratch).resolve()
+        written = folder.with_suffix(".output") if server.contained else log.absolute()
         ports = {f"{name}_port": port for name, port in work.ports.items()}
         connections = string.Template(msgspec.json.encode(spec.connections).decode()).safe_substitute(ports)
         job = {
             "id": uuid.uuid4().hex,
             "work": str(folder),
             "outcome": str(folder / "outcome.json"),
-            "log": str(log.absolute()),
-            "deadline": spec.deadline,
+            "log": str(written),
+            # That of a user's own DAGs holds for each of them.
+            "deadline": _A_DAY if spec.own and spec.orchestrator == "airflow" else spec.deadline,
+            "own": spec.own
+            and {
+                **msgspec.structs.asdict(spec.own),
+                "deadline": spec.deadline,
+                "workers": work.workers,
+                "only": work.only,
+            },
+            "hosts": list(map(world.address, spec.own.allow_hosts if spec.own else ())),
             "source": str(work.source.resolve()),
-            "runs": [msgspec.structs.asdict(run) for run in spec.each_run] or None,
-            "execute": work.execute,
+            "runs": [msgspec.structs.asdict(run) for run in spec.each_run],
             "emitter": emitter_setup(cell, spec, gms),
             "phase_port": phase_port,
             "ports": [gms.port, phase_port, *ports.values()],
@@ -134,7 +166,8 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
         try:
             server.run(job)
         finally:
-            log.write_text(PLANTED.sub(REMOVED, log.read_text(errors="replace")))
+            if written.is_file() and not written.is_symlink():
+                log.write_text(PLANTED.sub(REMOVED, written.read_text(errors="replace")))
         if not (folder / "outcome.json").exists():
             raise RunError("its process exited before the run had ended")
         outcome = msgspec.json.decode((folder / "outcome.json").read_bytes(), type=_Outcome)
@@ -149,7 +182,9 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
         )
         for each in gms.requests
     ]
-    return Execution(snapshot, states, outcome.runs, requests, outcome.journal)
+    return Execution(
+        snapshot, states, outcome.runs, requests, outcome.journal, outcome.failed, outcome.unchecked
+    )
 
 
 def _kept(snapshot: Snapshot, paths: dict[str, str], token: str) -> Snapshot:

@@ -6,14 +6,15 @@ import signal
 import subprocess
 import tempfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from urnproof.errors import RunError
-from urnproof.run import environments, processes
+from urnproof.run import processes
+from urnproof.run.container import Access
 from urnproof.run.environments import Environment
 from urnproof.run.processes import Cancelled, Processes
 from urnproof.suite.matrix import Cell
@@ -37,22 +38,28 @@ class ForkServer:
         env: Mapping[str, str],
         owner: Processes,
         log: Path,
+        sources: Sequence[Path],
     ) -> None:
-        self._owner, self._log = owner, log
-        self._home = tempfile.TemporaryDirectory(prefix="urnproof-", ignore_cleanup_errors=True)
+        self._owner, self._log, self.contained = owner, log, environment.image is not None
+        self._scratch = tempfile.TemporaryDirectory(prefix="urnproof-", ignore_cleanup_errors=True)
+        # Each job has a folder in it. It is all that a container can write to.
+        self.scratch = Path(self._scratch.name).resolve()
+        (home := self.scratch / "home").mkdir()
         self._inboxes: dict[str | None, queue.SimpleQueue[Message]] = {None: queue.SimpleQueue()}
         self._lock = threading.Lock()
         self._ended = False
-        command = [str(environment.python), "-m", "urnproof_driver", "serve", cell.spec.orchestrator]
+        arguments = [
+            "serve",
+            cell.spec.orchestrator,
+            msgspec.json.encode(setup | {"home": str(home)}).decode(),
+        ]
+        access = Access(
+            [self.scratch], [*map(Path.resolve, sources), Path(setup["template"])], setup["ports"]
+        )
         with log.open("ab") as output:
             self._process = owner.start(
-                [
-                    *command,
-                    msgspec.json.encode(setup | {"home": str(Path(self._home.name).resolve())}).decode(),
-                ],
-                environments.variables(environment.python, Path(self._home.name), environment.overlay)
-                | dict(env),
-                cwd=self._home.name,
+                *environment.driver(arguments, home, env, access),
+                cwd=home,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=output,
@@ -87,23 +94,30 @@ class ForkServer:
             raise RunError(message["error"])
         return message
 
+    def _tell(self, message: Message) -> None:
+        assert self._process.stdin
+        # If the driver has stopped, the reply says so.
+        with contextlib.suppress(OSError):
+            self._process.stdin.write(msgspec.json.encode(message) + b"\n")
+            self._process.stdin.flush()
+
     def run(self, job: Message) -> None:
         """Run a job in a fork and wait for its end."""
-        assert self._process.stdin
         with self._lock:
             inbox = self._inboxes.setdefault(job["id"], queue.SimpleQueue())
             if self._ended:
                 inbox.put({})
-            # If the driver has stopped, the reply says so.
-            with contextlib.suppress(OSError):
-                self._process.stdin.write(msgspec.json.encode(job) + b"\n")
-                self._process.stdin.flush()
+            self._tell(job)
         pid = None
         try:
             pid = self._receive(job["id"], _START_DEADLINE)["pid"]
             code = self._receive(job["id"], job["deadline"] + _GRACE)["exit"]
         except queue.Empty:
-            if pid:
+            if pid and self.contained:
+                # The number means something only in there.
+                with self._lock:
+                    self._tell({"kill": pid})
+            elif pid:
                 processes.kill_tree(pid)
             raise RunError(f"it hung: no end within {job['deadline']:g} s; the log shows where") from None
         if code:
@@ -115,4 +129,4 @@ class ForkServer:
         with contextlib.suppress(OSError):
             assert self._process.stdin
             self._process.stdin.close()
-        self._home.cleanup()
+        self._scratch.cleanup()

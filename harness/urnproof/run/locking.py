@@ -8,7 +8,7 @@ from urnproof.errors import RunError
 from urnproof.files import read_text
 from urnproof.run.installer import Installer
 from urnproof.run.processes import Processes
-from urnproof.suite.matrix import OFFICIAL, Cell, Locked, Matrix
+from urnproof.suite.matrix import OFFICIAL, REPORTERS, Cell, Locked, Matrix
 
 
 def resolve(matrix: Matrix, wanted: Sequence[Locked], *, upgrade: bool) -> Iterator[tuple[Locked, str]]:
@@ -30,7 +30,8 @@ def resolve(matrix: Matrix, wanted: Sequence[Locked], *, upgrade: bool) -> Itera
                     dated = ["--universal", "--exclude-newer", each.spec.as_of.isoformat()]
                     prefer = installer.resolve(each.spec.packages, each.spec, options=dated)
                 requirements, options = each.requirements, ["--universal"]
-                if isinstance(each, Cell) and each.source:
+                if isinstance(each, Cell) and each.source not in (None, REPORTERS):
+                    assert each.source
                     requirements = [*requirements, f"{each.distribution} @ {each.source.resolve().as_uri()}"]
                     options.append(f"--no-emit-package={each.distribution}")
                 solve = partial(installer.resolve, requirements, each.spec, prefer=prefer, options=options)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from urnproof.run.interpreters import Interpreter
 from urnproof.suite.matrix import Cell
 
 
@@ -20,6 +21,10 @@ class Options:
     jobs: int = field(default_factory=cores)
     python: Path | None = None
     say: Callable[[str], None] = lambda line: None
+    # Cells run in containers of this image. For `compare` it may also be a Python of this machine.
+    image: Interpreter | None = None
+    # Results are reused where all their inputs are the same.
+    changed: bool = False
 
     def folder(self, cell: Cell) -> Path:
         return self.out / "cells" / cell.name

@@ -8,6 +8,7 @@ import msgspec
 
 from urnproof.compare.diff import diff
 from urnproof.compare.divergence import Excuses, as_link
+from urnproof.compare.graph import Level
 from urnproof.errors import InputError, RunError
 from urnproof.files import write_atomically
 from urnproof.report.results import Result, Verdict
@@ -50,7 +51,9 @@ def goldens(suite: Suite, plan: Plan, options: Options) -> tuple[list[Result], i
                 raise RunError(f"{violation.text} as case.yaml says")
         if not first.snapshot.entities:
             raise RunError("nothing was stored, and an empty golden would prove nothing")
-        if unstable := diff(first.snapshot, session.execute(case, services).snapshot).findings:
+        if unstable := diff(
+            first.snapshot, session.execute(case, services).snapshot, suite.matrix.level or Level.ASPECTS
+        ).findings:
             reason = "two runs differ, so nothing is proposed; fix what varies at its source"
             return Result(cell.name, case.name, Verdict.DIFFERS, 0, reason=reason, findings=unstable)
         recorded_by = {
@@ -72,11 +75,12 @@ def goldens(suite: Suite, plan: Plan, options: Options) -> tuple[list[Result], i
 def divergence_drafts(check: Check, plan: Plan, options: Options) -> tuple[list[Result], list[Path]]:
     """Write, for each emitter, exactly what would make its differing cases `known`, less cause and reason."""
     check.suite.check_writable()
+    plan = [pair for pair in plan if not (pair.cell.spec.latest or pair.case.twin_of)]
     found: dict[str, dict[tuple[str, bytes], set[str]]] = defaultdict(lambda: defaultdict(set))
 
     def observe(session: Session, services: Services, pair: Pair) -> Result:
         judged = check.judge(session, services, pair)
-        if (excuses := _excuses(judged)) != Excuses() and not pair.case.twin_of:
+        if (excuses := _excuses(judged)) != Excuses():
             found[pair.cell.emitter][pair.case.name, msgspec.json.encode(excuses)].add(pair.cell.stack)
         return judged.result
 

@@ -67,3 +67,13 @@ def replace(matrix: Matrix, cell: Cell, wanted: str) -> Cell:
         replaced=True,
         source=None,
     )
+
+
+def build(wanted: str) -> str:
+    """What identifies the build, on any machine. Empty for a range or a URL, whose contents may change."""
+    parsed, wheels = Requirement(wanted), (cache.root() / "wheels").as_uri()
+    if parsed.url:
+        return parsed.url.removeprefix(wheels) if parsed.url.startswith(wheels) else ""
+    return (
+        wanted if any(each.operator == "==" and "*" not in each.version for each in parsed.specifier) else ""
+    )

@@ -19,6 +19,7 @@ from urnproof.run.options import Options
 from urnproof.run.processes import Processes
 from urnproof.run.services import Services
 from urnproof.run.session import Session
+from urnproof.suite.cases import visible
 from urnproof.suite.suite import Pair, Plan, Suite
 
 Judge = Callable[[Session, Services, Pair], Result]
@@ -77,13 +78,23 @@ class _Runner:
 
     def run_group(self, pairs: Plan) -> None:
         first = pairs[0]
+        sources = [
+            each
+            for pair in pairs
+            for each in (visible(pair.case.spec) if pair.case.spec.own else [pair.case.source])
+        ]
         # A real orchestrator polls all the time, so it keeps one slot for as long as it is up.
         with self._slots if first.mode == "real" else nullcontext(), ExitStack() as stack:
             started = time.monotonic()
             try:
                 with self._slots if first.mode == "fast" else nullcontext():
                     starting = session.start(
-                        first.cell, first.mode, first.case.spec, self._options, self._processes
+                        first.cell,
+                        first.mode,
+                        first.case.spec,
+                        self._options,
+                        self._processes,
+                        sources,
                     )
                     ready = stack.enter_context(starting)
             except (RunError, InputError) as error:
@@ -114,6 +125,9 @@ class _Runner:
             seconds=round(time.monotonic() - started, 3),
             mode=pair.mode,
             note=pair.cell.spec.note,
+            stack=pair.cell.stack,
+            advisory=pair.cell.spec.latest,
+            command=self._rerun(pair),
             log=str(log) if log.exists() else None,
             next=[] if result.passed else [self._rerun(pair), *result.next],
         )

@@ -2,7 +2,7 @@
 
 import secrets
 import ssl
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -90,7 +90,10 @@ class Session:
             executed = self.perform(Work(case.source, case.spec, ports), self.log(case))
         write_atomically(snapshot, executed.snapshot.to_json())
         write_atomically(requests, msgspec.json.Encoder().encode_lines(executed.requests))
-        if executed.refused:
+        for name, why in executed.failed.items():
+            raise RunError(f"{name}: {why}")
+        # A user's own lineage methods are expected to try.
+        if executed.refused and not case.spec.own:
             raise RunError(f"it tried to reach {executed.refused[0]}, which is no server of this case")
         may_be_silent = not self.emitter or case.spec.silent or (case.spec.outage and case.spec.outage.faults)
         if not (may_be_silent or executed.wrote):
@@ -99,11 +102,14 @@ class Session:
 
 
 @contextmanager
-def start(cell: Cell, mode: Mode, spec: Spec, options: Options, processes: Processes) -> Iterator[Session]:
+def start(
+    cell: Cell, mode: Mode, spec: Spec, options: Options, processes: Processes, sources: Sequence[Path]
+) -> Iterator[Session]:
+    """`sources` hold all the pipelines that it will run. A container sees nothing else of the user's."""
     log = options.setup_log(cell)
     with log.open("ab", buffering=0) as output:
         installer = Installer(processes, output)
-        environment = environments.prepare(cell, installer, options.say, options.python)
+        environment = environments.prepare(cell, installer, options.say, options.python, options.image)
         template = environments.template(cell, environment, installer, options.say)
     options.say(f"{cell.name}: starting{' for real' if mode == 'real' else ''}")
     with ExitStack() as stack:
@@ -113,8 +119,11 @@ def start(cell: Cell, mode: Mode, spec: Spec, options: Options, processes: Proce
             "template": str(template),
             "distribution": cell.distribution,
             "api": cell.api,
+            "ports": [gms.port] if gms else [],
             "emitter": gms and execution.emitter_setup(cell, spec, gms),
         }
-        server = ForkServer(cell, environment, setup, _read_at_start(cell, mode, spec), processes, log)
+        server = ForkServer(
+            cell, environment, setup, _read_at_start(cell, mode, spec), processes, log, sources
+        )
         with closing(server):
             yield Session(cell, environment, server, gms, options.folder(cell))

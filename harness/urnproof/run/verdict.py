@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from urnproof.compare import truth
+from urnproof.compare import picture, truth
 from urnproof.compare.diff import Diff, diff
 from urnproof.compare.divergence import Divergence, stale
 from urnproof.compare.findings import Finding, Place
@@ -52,7 +52,7 @@ def of_emitter(
     catalog: set[str] | None,
 ) -> Judgement:
     spec = pair.case.spec
-    violations = evidence.violations(spec, executed)
+    violations = evidence.violations(spec, pair.cell.api, executed)
     wrong = list(truth.violations(spec.truth.edges, executed.snapshot, catalog)) if spec.truth else []
     known = {text for each in listed for text in each.excuses.violations}
     unlisted = [each for each in (*wrong, *violations) if each.text not in known]
@@ -86,6 +86,7 @@ def of_emitter(
         findings=findings,
         known=list(dict.fromkeys(Known(each.cause, each.reason) for each in listed)),
         measures=evidence.measures(executed),
+        picture=picture.draw(golden, executed.snapshot),
     )
     return Judgement(result, compared, unlisted)
 

@@ -1,6 +1,7 @@
 """A case: a folder of DAGs or jobs, and a `case.yaml` that says how to run them and what must come of it."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,8 +12,9 @@ from packaging.utils import canonicalize_name
 
 from urnproof.compare.truth import Edges
 from urnproof.errors import InputError
+from urnproof.files import read_text
 from urnproof.gms.faults import Fault
-from urnproof.suite import documents
+from urnproof.suite import documents, world
 from urnproof.suite.documents import Document, matches, mistake
 from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell, Orchestrator, Setting
 
@@ -53,6 +55,18 @@ class Outage(Document, frozen=True):
     finished_runs: int | None = None
 
 
+class Own(Document, frozen=True, kw_only=True):
+    """A user's own pipelines, which all run once. In a `case.yaml` the paths are from its folder."""
+
+    path: Text
+    airflow_cfg: str | None = None
+    connections: str | None = None
+    variables: str | None = None
+    python_path: list[str] = []
+    execute: bool = False
+    allow_hosts: list[str] = []
+
+
 class Spec(Document, frozen=True, kw_only=True):
     guards: Text
     orchestrator: Orchestrator
@@ -72,7 +86,8 @@ class Spec(Document, frozen=True, kw_only=True):
     silent: bool = False
     # Outside outages the slowest case takes about 15 s on an idle machine, so only a hang comes near this.
     deadline: Annotated[float, msgspec.Meta(gt=0, le=3000)] = 180
-    runs: Annotated[list[Run], msgspec.Meta(min_length=1)]
+    runs: list[Run] = []
+    own: Own | None = None
     truth: Truth | None = None
     outage: Outage | None = None
 
@@ -98,7 +113,7 @@ class Case:
 
     @property
     def source(self) -> Path:
-        return (self.twin_of or self).folder
+        return Path(self.spec.own.path) if self.spec.own else (self.twin_of or self).folder
 
     def applies(self, cell: Cell, pins: Mapping[str, str]) -> bool:
         """`pins` are those of the stack's official cell, so that all its cells agree on the bounds."""
@@ -126,13 +141,13 @@ def load_all(providers: Path) -> dict[str, Case]:
         path = folder / "case.yaml"
         if not path.exists():
             raise InputError(f"{path}: it is missing, and every folder at this depth must be a case")
-        name, content = f"{folder.parent.name}/{folder.name}", documents.read(path)
+        name, content = f"{folder.parent.name}/{folder.name}", documents.parse(read_text(path), path)
         if isinstance(content, dict) and "twin_of" in content:
             twins[name] = documents.convert(content, _Twin, path)
             continue
         spec = documents.convert(content, Spec, path)
         _check(spec, path)
-        cases[name] = Case(name, folder, spec)
+        cases[name] = Case(name, folder, with_world(spec, folder, lambda _: None))
     originals = list(cases)
     for name, twin in twins.items():
         documents.check_name(twin.twin_of, originals, "case", providers / name / "case.yaml", "twin_of")
@@ -141,6 +156,62 @@ def load_all(providers: Path) -> dict[str, Case]:
         spec = msgspec.structs.replace(original.spec, guards=twin.guards, settings=settings, truth=None)
         cases[name] = Case(name, providers / name, spec, original)
     return dict(sorted(cases.items()))
+
+
+def with_world(spec: Spec, base: Path, say: Callable[[str], None]) -> Spec:
+    """With what the user's own files say, made safe, and with whole paths."""
+    if not (own := spec.own):
+        return spec
+    config, connections, variables = (
+        base / name if name else None for name in (own.airflow_cfg, own.connections, own.variables)
+    )
+    found = world.load(config, connections, variables, spec.env, own.allow_hosts)
+    for name in found.ignored:
+        say(f"{name} is ignored: a cell uses only the harness's servers")
+    source, *paths = (base / name for name in (own.path, *own.python_path))
+    for path in (source, *paths):
+        if not path.exists():
+            raise InputError(f"{path}: there is no such file or folder")
+    source = _definitions(source) if spec.orchestrator == "dagster" else source
+    own = msgspec.structs.replace(
+        own, path=str(source.resolve()), python_path=[str(each.resolve()) for each in paths]
+    )
+    settings = found.settings | world.without_addresses(spec.settings)
+    return msgspec.structs.replace(
+        spec,
+        own=own,
+        env=found.env,
+        settings=settings,
+        connections=found.connections,
+        variables=dict(found.variables),
+    )
+
+
+def _definitions(source: Path) -> Path:
+    if not source.is_dir():
+        return source
+    project = source / "pyproject.toml"
+    named = project.exists() and re.search(
+        r"""^module_name *= *["']([\w.]+)""", read_text(project), re.MULTILINE
+    )
+    module = named[1].replace(".", "/") if named else "definitions"
+    patterns = [f"{root}{module}{end}" for root in ("", "src/") for end in (".py", "/__init__.py")]
+    for pattern in (*patterns, "__init__.py", "[!.]*/definitions.py", "src/*/definitions.py"):
+        if len(found := sorted(source.glob(pattern))) == 1:
+            return found[0]
+    raise InputError(
+        f"{source}: the folder has no one definitions.py; name the file that holds the definitions"
+    )
+
+
+def visible(spec: Spec) -> list[Path]:
+    """The folders that a user's own pipelines are imported from."""
+    assert spec.own
+    source = Path(spec.own.path)
+    root = source if source.is_dir() else source.parent
+    while spec.orchestrator == "dagster" and (root.parent / "__init__.py").exists():
+        root = root.parent
+    return [root, *map(Path, spec.own.python_path)]
 
 
 def _check(spec: Spec, path: Path) -> None:
@@ -158,5 +229,7 @@ def _check(spec: Spec, path: Path) -> None:
         and (spec.outage.held_at_most, spec.outage.threads_at_most, spec.outage.finished_runs) == (None,) * 3
     ):
         raise mistake(path, "outage", "it has no golden, so it needs an assertion")
-    if spec.runs[0].steps:
+    if bool(spec.runs) == bool(spec.own):
+        raise mistake(path, "runs", "a case needs either some `runs` or `own`")
+    if spec.runs and spec.runs[0].steps:
         raise mistake(path, "runs[0].steps", "there is no earlier run to execute again")

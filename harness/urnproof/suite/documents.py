@@ -43,7 +43,7 @@ class _Loader(yaml.CSafeLoader):
 
 
 def load(path: Path, shape: type[T]) -> T:
-    return convert(read(path), shape, path)
+    return convert(parse(read_text(path), path), shape, path)
 
 
 def convert(content: Any, shape: type[T], path: Path) -> T:
@@ -54,9 +54,9 @@ def convert(content: Any, shape: type[T], path: Path) -> T:
         raise InputError(f"{path}: {error}") from None
 
 
-def read(path: Path) -> Any:
+def parse(text: str, path: Path) -> Any:
     try:
-        text, depth = read_text(path), 0
+        depth = 0
         # libyaml builds a document by recursion in C, which deep nesting would crash.
         for event in yaml.parse(text, _Loader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)

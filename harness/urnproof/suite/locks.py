@@ -8,7 +8,7 @@ from packaging.utils import canonicalize_name
 
 from urnproof.errors import InputError
 from urnproof.files import read_text
-from urnproof.suite.matrix import Locked
+from urnproof.suite.matrix import Cell, Locked
 
 # The cells of a matrix share most of their lines.
 _parsed = cache(Requirement)
@@ -32,6 +32,8 @@ def pins(text: str, python: str) -> dict[str, str]:
 
 def read(cell: Locked) -> Mapping[str, str]:
     """The cell's pins. A lock that does not hold what the matrix asks for would test the wrong versions."""
+    if isinstance(cell, Cell) and cell.spec.latest:
+        return {}
     relock = "Run: urnproof lock"
     if not cell.lock.exists():
         raise InputError(f"{cell.lock}: the cell has no lock. {relock}")

@@ -3,20 +3,24 @@
 import datetime
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from urnproof.compare.graph import Level
+from urnproof.files import read_text
 from urnproof.suite import documents
 from urnproof.suite.documents import Document, check_name, check_patterns, mistake
 
 OFFICIAL = "official"
 # The control: the stack with no emitter at all.
 CONTROL = "none"
+# As a requirement, it stands for the reporters of the harness that is running.
+HARNESS, REPORTERS = "urnproof", Path(__file__).parent.parent / "reporters"
 
-Orchestrator = Literal["airflow", "dagster"]
+Orchestrator = Literal["airflow", "dagster", "datahub"]
 Mode = Literal["fast", "real"]
 Setting = str | bool | int | float
 # Names become file names and tox environments.
@@ -26,10 +30,14 @@ Some = Annotated[list[str], msgspec.Meta(min_length=1)]
 
 
 class Api(Document, frozen=True, kw_only=True):
-    """raised_limits: settings that lift the emitter's own time limits. lacks: settings that it has not."""
+    """raised_limits: settings that lift the emitter's own time limits. lacks: settings that it has not.
+
+    remedies: settings for `compare` to try against a URN that moves.
+    """
 
     raised_limits: dict[str, Setting] = {}
     lacks: list[str] = []
+    remedies: list[dict[str, Setting]] = []
 
 
 class AirflowApi(Api, frozen=True, kw_only=True):
@@ -49,12 +57,19 @@ class DagsterApi(Api, frozen=True, kw_only=True):
     snowflake_io_manager: str | None = None
 
 
+class DatahubApi(Api, frozen=True, kw_only=True):
+    """provider: the type of reporter to list in a recipe, in the place of DataHub's own."""
+
+    provider: str | None = None
+
+
 class Emitter(Document, frozen=True):
     """source: a project folder, beside the matrix, to build it from. Otherwise it comes from the index."""
 
     source: str | None = None
     airflow: AirflowApi | None = None
     dagster: DagsterApi | None = None
+    datahub: DatahubApi | None = None
 
 
 class Packages(Document, frozen=True, kw_only=True):
@@ -72,6 +87,7 @@ class Stack(Packages, frozen=True, kw_only=True):
     cases: list[str] = []
     mode: Mode = "fast"
     borrows: str | None = None
+    latest: bool = False
     upgrades: list[str] = []
     note: str | None = None
 
@@ -82,12 +98,28 @@ class Tier(Document, frozen=True):
     mode: Mode | None = None
 
 
-class _File(Document, frozen=True):
+class Reporter(Document, frozen=True):
+    type: str
+    config: dict[str, Any] = {}
+    required: bool = False
+
+
+class ReportingSettings(Document, frozen=True, kw_only=True):
+    """Their text may hold `${VAR}` and `${VAR:-default}`, which only a run that reports expands."""
+
+    pipeline_name: str | None = None
+    platform_instance: str | None = None
+    datahub_api: dict[str, Any] | None = None
+    reporting: list[Reporter] = []
+
+
+class _File(ReportingSettings, frozen=True, kw_only=True):
     format: Literal[1]
     tiers: dict[str, Tier]
     emitters: dict[Name, Emitter]
     stacks: dict[Name, Stack]
     tools: Packages | None = None
+    level: Level | None = None
 
 
 def distribution(requirement: str) -> str:
@@ -114,10 +146,14 @@ class Cell(Locked):
     emitter: str
     requirement: str | None
     api: Api
-    # The emitter is the user's, so the lock says only which versions to prefer.
+    # The emitter or other packages are the user's, so the lock says only which versions to prefer.
     replaced: bool = False
     # The emitter is built from here. The lock then holds what it needs, and not the emitter itself.
     source: Path | None = None
+    # The distributions of the stack's other emitters.
+    rivals: frozenset[str] = frozenset()
+    # The user's, for a cell that is `replaced`.
+    constraints: str = ""
 
     @property
     def distribution(self) -> str | None:
@@ -126,6 +162,11 @@ class Cell(Locked):
     @property
     def requirements(self) -> list[str]:
         return [*self.spec.packages, *filter(None, [None if self.source else self.requirement])]
+
+    @property
+    def selector(self) -> str:
+        """Its name for `--cell`, which for a user's emitter is that of the cell it replaces."""
+        return self.lock.stem
 
     @property
     def golden_stack(self) -> str:
@@ -141,6 +182,8 @@ class Matrix:
     cells: dict[str, Cell]
     tiers: dict[str, Tier]
     tools: Locked | None
+    reporting: ReportingSettings
+    level: Level | None
 
     def official(self, stack: str) -> Cell | None:
         return self.cells.get(f"{stack}-{OFFICIAL}")
@@ -150,7 +193,11 @@ class Matrix:
 
 
 def load(path: Path) -> Matrix:
-    content = documents.load(path, _File)
+    return parse(read_text(path), path)
+
+
+def parse(text: str, path: Path) -> Matrix:
+    content = documents.convert(documents.parse(text, path), _File, path)
     locks = path.parent / "fixtures" / "locks"
     sources = {name: path.parent / each.source for name, each in content.emitters.items() if each.source}
     for name, folder in sources.items():
@@ -169,34 +216,46 @@ def load(path: Path) -> Matrix:
             api = Api() if emitter == CONTROL else getattr(content.emitters[emitter], stack.orchestrator)
             if api is None:
                 raise mistake(path, key, f"emitters.{emitter} has no `{stack.orchestrator}` section")
-            if requirement:
-                _check_requirement(requirement, path, key)
             if cell in cells:
                 raise mistake(path, key, f"another cell is also named '{cell}'")
+            rivals = frozenset(
+                distribution(each) for each in stack.emitters.values() if each and each != requirement
+            )
             lock, source = locks / f"{cell}.txt", sources.get(emitter)
-            cells[cell] = Cell(cell, stack, lock, name, emitter, requirement, api, source=source)
+            source = REPORTERS if requirement == HARNESS else source
+            cells[cell] = Cell(
+                cell, stack, lock, name, emitter, requirement, api, source=source, rivals=rivals
+            )
     for name, tier in content.tiers.items():
         check_patterns(tier.cells, cells, "cell", f"{path}: tiers.{name}.cells")
     for index, requirement in enumerate(content.tools.packages if content.tools else ()):
         _check_requirement(requirement, path, f"tools.packages[{index}]")
     tools = Locked("tools", content.tools, locks / "tools.txt") if content.tools else None
-    return Matrix(path, content.stacks, cells, content.tiers, tools)
+    reporting = ReportingSettings(
+        **{name: getattr(content, name) for name in ReportingSettings.__struct_fields__}
+    )
+    return Matrix(path, content.stacks, cells, content.tiers, tools, reporting, content.level)
 
 
 def _check_stack(content: _File, name: str, path: Path) -> None:
     stack, key = content.stacks[name], f"stacks.{name}"
     for index, requirement in enumerate(stack.packages):
         _check_requirement(requirement, path, f"{key}.packages[{index}]")
+    for emitter, wanted in stack.emitters.items():
+        if wanted:
+            _check_requirement(wanted, path, f"{key}.emitters.{emitter}")
     recording = [
         each
         for each, other in content.stacks.items()
-        if OFFICIAL in other.emitters and other.orchestrator == stack.orchestrator
+        if OFFICIAL in other.emitters and not other.latest and other.orchestrator == stack.orchestrator
     ]
     for earlier in stack.upgrades:
         check_name(earlier, recording, "stack", path, f"{key}.upgrades")
     if stack.borrows:
         check_name(stack.borrows, recording, "stack", path, f"{key}.borrows")
-    if (OFFICIAL in stack.emitters) == bool(stack.borrows):
+    if stack.latest and not stack.borrows:
+        raise mistake(path, key, "a `latest` stack records nothing, so it needs `borrows`")
+    if not stack.latest and (OFFICIAL in stack.emitters) == bool(stack.borrows):
         raise mistake(path, key, f"it needs either the emitter `{OFFICIAL}` or `borrows`, for its goldens")
 
 

@@ -21,6 +21,11 @@ _PACKAGE = Path(__file__).parent.parent
 BUNDLED = _PACKAGE / "reference"
 
 
+def reference_folder() -> Path:
+    """An editable install has no bundled copy; its suite is the checkout."""
+    return BUNDLED if BUNDLED.exists() else _PACKAGE.parent.parent
+
+
 @dataclass(frozen=True)
 class Selection:
     """With neither a tier nor cells, the tier is `quick`. With both, a cell must fit both."""
@@ -41,17 +46,29 @@ class Pair:
 Plan = list[Pair]
 
 
+def shard(plan: Plan, number: int, total: int) -> Plan:
+    """Equal runs of the plan, counted from 1, so that few shards have to install any one stack."""
+    if total > len(plan):
+        raise InputError(f"--shard: {len(plan)} results cannot fill {total} shards")
+    return plan[len(plan) * (number - 1) // total : len(plan) * number // total]
+
+
 class Suite:
     def __init__(self, folder: Path | None = None) -> None:
         """The given folder, else the current one if it has a matrix, else the reference suite."""
         self.named = folder
         if folder is None and Path("matrix.yaml").exists():
             folder = Path()
-        # An editable install has no bundled copy; its suite is the checkout.
-        self.root = folder or (BUNDLED if BUNDLED.exists() else _PACKAGE.parent.parent)
+        self.root = folder or reference_folder()
         self.matrix = matrix.load(self.root / "matrix.yaml")
         self.goldens = Goldens(self.root / "golden")
         self._divergences: dict[str, list[divergences.Entry]] = {}
+
+    @classmethod
+    def with_cell(cls, folder: Path | None, name: str) -> "Suite":
+        """In a user's own suite, the cells of the reference suite can be compared too."""
+        suite = cls(folder)
+        return suite if folder or name in suite.matrix.cells else cls(reference_folder())
 
     @cached_property
     def cases(self) -> dict[str, Case]:
@@ -71,7 +88,8 @@ class Suite:
         planned, pins = {}, {}
         for cell in self.matrix.cells.values():
             if cell.stack not in pins:
-                pins[cell.stack] = locks.read(self.matrix.official(cell.stack) or cell)
+                stack = cell.golden_stack if cell.spec.latest else cell.stack
+                pins[cell.stack] = locks.read(self.matrix.official(stack) or cell)
             planned[cell.name] = {
                 n: case for n, case in self.cases.items() if case.applies(cell, pins[cell.stack])
             }
@@ -86,7 +104,7 @@ class Suite:
     def has_golden(self, case: Case, stack: str) -> bool:
         """A case that official cannot run, for a setting that it lacks, has only its assertions."""
         recorded = case.name in self.planned.get(f"{stack}-{OFFICIAL}", ())
-        return recorded and not (case.spec.silent or case.spec.outage)
+        return recorded and not (case.spec.silent or case.spec.outage or self.matrix.stacks[stack].latest)
 
     def reference(self, case: Case, cell: Cell) -> tuple[Case, str] | None:
         """The case and the stack whose golden a cell is held to."""
@@ -101,10 +119,9 @@ class Suite:
         return case.twin_of, newest.stack
 
     def excused(self, cell: Cell, case: Case) -> list[Divergence]:
-        """Nothing excuses a twin."""
-        return (
-            [] if case.twin_of else divergences.select(self.divergences(cell.emitter), cell.stack, case.name)
-        )
+        """Nothing excuses a twin. An unlocked stack is expected to be like the one that it borrows from."""
+        stack = cell.golden_stack if cell.spec.latest else cell.stack
+        return [] if case.twin_of else divergences.select(self.divergences(cell.emitter), stack, case.name)
 
     def check_writable(self) -> None:
         if self.root == BUNDLED:
@@ -155,7 +172,11 @@ class Suite:
             if not (in_tier or selection.cases):
                 raise InputError(f"{where}: no case applies to {cell.name}, so a run would prove nothing")
             for case in in_tier:
-                real = "real" in (cell.spec.mode, case.spec.mode, selection.mode or tier.mode)
+                real = not case.spec.own and "real" in (
+                    cell.spec.mode,
+                    case.spec.mode,
+                    selection.mode or tier.mode,
+                )
                 plan.append(Pair(cell, case, "real" if real else "fast"))
         names = {pair.case.name for pair in plan}
         check_patterns(selection.cases, names, "case of the selected cells", f"{where}: --case")
@@ -181,7 +202,7 @@ class Suite:
             "Remove it with: urnproof accept"
             for case, stacks in self.unused_goldens()
         ]
-        every = list(self.matrix.cells.values())
+        every = [cell for cell in self.matrix.cells.values() if not cell.spec.latest]
         for path in sorted((self.goldens.root / "divergences").glob("*.yaml")):
             cells = [cell for cell in every if cell.emitter == path.stem] or every
             planned = ((cell.stack, case) for cell in cells for case in self.planned[cell.name].values())

@@ -58,6 +58,9 @@ def serve(driver: ModuleType, setup: Message) -> None:
                     return
                 *lines, pending = (pending + chunk).split(b"\n")
                 for job in map(json.loads, lines):
+                    if "kill" in job:
+                        _kill(job["kill"])
+                        continue
                     sys.stdout.flush()
                     if (pid := os.fork()) == 0:
                         _child(driver, setup, job, (jobs, replies, exits, wakeup))
@@ -97,6 +100,11 @@ def _child(driver: ModuleType, setup: Message, job: Message, inherited: tuple[in
             # Cases run side by side. In real mode they share the journal of the booted processes in turn.
             os.environ["URNPROOF_JOURNAL"] = f"{job['work']}/journal"
             network.allow(job["ports"])
+            network.allow_hosts(job["hosts"])
+            if all(port for _, port in job["hosts"]):
+                network.confine([*job["ports"], *(port for _, port in job["hosts"])])
+        if job["own"]:
+            sys.path += job["own"]["python_path"]
         journal.path().write_bytes(b"")
         try:
             outcome = driver.run(setup, job)

@@ -3,10 +3,9 @@
 import os
 import runpy
 import sys
-from pathlib import Path
 from typing import Any
 
-from urnproof_driver import network
+from urnproof_driver import datahub, network
 
 
 def moto(fill: str) -> None:
@@ -22,20 +21,10 @@ def moto(fill: str) -> None:
 
 
 def ingest(recipe: str, port: str, output: str) -> None:
-    from datahub.upgrade import upgrade
-
-    async def no_version_check(*_: Any, **__: Any) -> None:
-        return None
-
-    # No setting turns off this look at the internet.
-    vars(upgrade)["retrieve_version_stats"] = no_version_check
-    from datahub.entrypoints import main
-
     network.allow([int(port)])
     # The Glue source takes no endpoint from its recipe.
     os.environ.update(PORT=port, OUTPUT=output, AWS_ENDPOINT_URL=f"http://127.0.0.1:{port}")
-    sys.argv = ["datahub", "ingest", "--config", str(Path(recipe)), "--no-default-report", "--no-progress"]
-    main()  # type: ignore[no-untyped-call]
+    sys.exit(datahub.command("ingest", "--config", recipe, "--no-default-report", "--no-progress"))
 
 
 if __name__ == "__main__":

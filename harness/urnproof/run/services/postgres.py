@@ -67,7 +67,7 @@ def serve(schema: Path, installer: Installer) -> Iterator[int]:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             env["PGPORT"] = str(probe.getsockname()[1])
         command = [f"{programs}/postgres", "-F", "-D", data, "-h", "127.0.0.1", "-k", ""]
-        command += ["-c", "dynamic_shared_memory_type=mmap"]
+        command += ["-c", "dynamic_shared_memory_type=mmap", "-c", "log_connections=on"]
         server = processes.start(command, env, stdout=log, stderr=log, **account)
         try:
             end = time.monotonic() + _DEADLINE

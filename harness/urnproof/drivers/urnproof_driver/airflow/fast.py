@@ -9,6 +9,9 @@ import importlib
 import os
 import shutil
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +22,7 @@ from sqlalchemy import event
 from sqlalchemy.orm import configure_mappers
 
 from urnproof_driver import Message
-from urnproof_driver.airflow import config, runs
+from urnproof_driver.airflow import capture, config, runs
 from urnproof_driver.airflow.runs import version
 
 # What most cases would import for themselves, where the version has it. OpenLineage's provider does not
@@ -52,12 +55,10 @@ def warm(setup: Message) -> None:
             print(f"urnproof: not preloading {module}: {error}")
 
 
-def run(setup: Message, job: Message) -> Message:
-    work, source = Path(job["work"]), Path(job["source"])
-    folder = source if source.is_dir() else source.parent
-    shutil.copy(Path(setup["template"]) / config.DATABASE, work)
-    os.environ.update(config.database(work) | {"AIRFLOW__CORE__DAGS_FOLDER": str(folder)})
-    os.environ.update(config.for_emitter(job["emitter"]) | job["env"])
+def _use_database(original: Path, folder: Path) -> None:
+    """A copy, for this process alone."""
+    shutil.copy(original / config.DATABASE, folder)
+    os.environ.update(config.database(folder))
     settings.dispose_orm()
     settings.configure_vars()
     settings.configure_orm()
@@ -65,12 +66,30 @@ def run(setup: Message, job: Message) -> Message:
     event.listen(
         settings.engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=OFF")
     )
-    bag = runs.load(setup, job, source)
+
+
+@contextmanager
+def _scheduler() -> Iterator[runs.Schedule]:
     hook, component = get_listener_manager().hook, Scheduler()
     hook.on_starting(component=component)
-    ended = runs.run_all(job, bag, "running", _schedule)
+    yield _schedule
     hook.before_stopping(component=component)
-    return {"runs": ended, "paths": runs.paths(work, folder)}
+
+
+def run(setup: Message, job: Message) -> Message:
+    work, source = Path(job["work"]), Path(job["source"])
+    folder = source if source.is_dir() else source.parent
+    os.environ.update(
+        config.for_emitter(job["emitter"]) | job["env"] | {"AIRFLOW__CORE__DAGS_FOLDER": str(folder)}
+    )
+    _use_database(Path(setup["template"]), work)
+    if job["own"]:
+        outcome = capture.run(setup, job, partial(_use_database, work), _scheduler)
+    else:
+        bag = runs.load(setup, job, source)
+        with _scheduler() as schedule:
+            outcome = {"runs": runs.run_all(job, bag, "running", schedule)}
+    return {**outcome, "paths": runs.paths(work, folder)}
 
 
 def _schedule(dag: Any, dag_run: Any, session: Any) -> None:

@@ -19,7 +19,7 @@ from airflow.models import Connection, Variable
 from airflow.utils.session import create_session
 
 from urnproof_driver import Failure, Message, emitter, fixed_paths, journal
-from urnproof_driver.airflow import capture, config
+from urnproof_driver.airflow import config
 
 version: Any = importlib.import_module(f"{__package__}.version{airflow.__version__[0]}")
 
@@ -49,15 +49,20 @@ def load(setup: Message, job: Message, source: Path) -> Any:
     bag = version.parse(source)
     for path, trace in bag.import_errors.items():
         print(trace)
-        raise Failure(f"{Path(path).name} does not import: {trace.strip().splitlines()[-1]}")
-    if job["runs"] is None:
-        job["runs"] = [{"pipeline": name, "config": {}} for name in sorted(bag.dags)]
-        for dag in bag.dags.values():
-            capture.adapt(dag, FIRST_DATE, version.NO_CALLBACKS, execute=job["execute"])
+        if not job["own"]:
+            raise Failure(f"{Path(path).name} {import_failure(trace)}")
     for name in (each["pipeline"] for each in job["runs"]):
         if name not in bag.dags:
             raise Failure(f"there is no DAG '{name}'; found: {', '.join(sorted(bag.dags)) or 'none'}")
     return bag
+
+
+def import_failure(trace: str) -> str:
+    lines = trace.strip().splitlines()
+    # The message of an exception may have several lines, of which the first says most.
+    last_frame = max((at for at, line in enumerate(lines) if line.startswith("  File ")), default=-1)
+    cause = next((line for line in lines[last_frame + 1 :] if not line.startswith(" ")), lines[-1])
+    return f"does not import: {cause[:300]}"
 
 
 def store(connections: Message, variables: Message) -> None:
@@ -70,7 +75,7 @@ def store(connections: Message, variables: Message) -> None:
         session.add_all(Variable(key=name, val=str(value)) for name, value in variables.items())
 
 
-def _fix_region_ids() -> None:
+def fix_region_ids() -> None:
     """From 3.4 a mapped task's URLs hold the random id of its region, which is made with the run."""
     if regions := sys.modules.get("airflow.models.dynamic_region"):
         numbers = itertools.count(1)
@@ -80,37 +85,35 @@ def _fix_region_ids() -> None:
 def run_all(job: Message, bag: Any, state: str, schedule: Schedule) -> list[Message]:
     """Each run is created in `state`. A DAG's runs are dated a day apart."""
     version.store(bag)
-    _fix_region_ids()
+    fix_region_ids()
     ended, earlier = [], dict.fromkeys(bag.dags, 0)
     journal.announce(job, "begin")
     for request in job["runs"]:
         name = request["pipeline"]
         date = FIRST_DATE + datetime.timedelta(days=earlier[name])
         earlier[name] += 1
-        with settings.Session.session_factory() as session:
-            dag_run = version.create_run(
-                name, f"manual__{date.isoformat()}", date, state, request["config"], session
-            )
-            session.commit()
-            schedule(bag.dags[name], dag_run, session)
-            instances = {_name(each): each for each in dag_run.get_task_instances(session=session)}
-            ended.append(
-                {
-                    "pipeline": name,
-                    "ends": dag_run.state,
-                    "tasks": {task: each.state or "not_run" for task, each in instances.items()},
-                    "tries": {
-                        task: tries for task, each in instances.items() if (tries := version.tries(each)) > 1
-                    },
-                }
-            )
+        ended.append(run_one(bag.dags[name], date, state, request["config"], schedule))
         journal.announce(job, "ran")
     return ended
 
 
+def run_one(dag: Any, date: datetime.datetime, state: str, conf: Message, schedule: Schedule) -> Message:
+    with settings.Session.session_factory() as session:
+        dag_run = version.create_run(dag, f"manual__{date.isoformat()}", date, state, conf, session)
+        session.commit()
+        schedule(dag, dag_run, session)
+        instances = {_name(each): each for each in dag_run.get_task_instances(session=session)}
+        return {
+            "pipeline": dag.dag_id,
+            "ends": dag_run.state,
+            "tasks": {task: each.state or "not_run" for task, each in instances.items()},
+            "tries": {task: tries for task, each in instances.items() if (tries := version.tries(each)) > 1},
+        }
+
+
 def paths(work: Path, source: Path) -> dict[str, str]:
     """Airflow also names a DAG file's module for a hash of its path, and facets hold that name."""
-    hashes = (hashlib.sha1(str(file).encode()).hexdigest() for file in source.glob("*.py"))
+    hashes = (hashlib.sha1(str(file).encode()).hexdigest() for file in source.rglob("*.py"))
     return fixed_paths(work, source) | {f"unusual_prefix_{each}_": "unusual_prefix_" for each in hashes}
 
 

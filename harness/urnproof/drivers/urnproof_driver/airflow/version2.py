@@ -15,7 +15,7 @@ from airflow.utils import timezone
 from airflow.utils.session import create_session
 from airflow.utils.types import DagRunType
 
-from urnproof_driver import Message
+from urnproof_driver import Failure, Message
 
 NO_CALLBACKS = None
 HAS_API_SERVER = False
@@ -43,10 +43,14 @@ def store(bag: Any) -> None:
 
 
 def create_run(
-    dag_id: str, run_id: str, date: datetime.datetime, state: str, conf: Message, session: Any
+    parsed: Any, run_id: str, date: datetime.datetime, state: str, conf: Message, session: Any
 ) -> Any:
     # A scheduler never sees the DAG file, only this form of it.
-    dag = SerializedDagModel.get_dag(dag_id, session=session)
+    # A SubDAG has none of its own.
+    if not (
+        dag := parsed if parsed.parent_dag else SerializedDagModel.get_dag(parsed.dag_id, session=session)
+    ):
+        raise Failure("Airflow cannot store it; the log says why")
     return dag.create_dagrun(
         run_id=run_id,
         run_type=DagRunType.MANUAL,
@@ -58,6 +62,10 @@ def create_run(
         conf=conf,
         session=session,
     )
+
+
+def take_any_asset() -> None:
+    """It does."""
 
 
 def index(instance: Any) -> int:

@@ -13,7 +13,7 @@ from airflow.utils import timezone
 from airflow.utils.session import create_session
 from airflow.utils.types import DagRunTriggeredByType, DagRunType
 
-from urnproof_driver import Message
+from urnproof_driver import Failure, Message
 
 NO_CALLBACKS: list[Any] = []
 HAS_API_SERVER = True
@@ -60,10 +60,11 @@ def store(bag: Any) -> None:
 
 
 def create_run(
-    dag_id: str, run_id: str, date: datetime.datetime, state: str, conf: Message, session: Any
+    parsed: Any, run_id: str, date: datetime.datetime, state: str, conf: Message, session: Any
 ) -> Any:
     # A scheduler never sees the DAG file, only this form of it.
-    dag = SerializedDagModel.get_dag(dag_id, session=session)
+    if not (dag := SerializedDagModel.get_dag(parsed.dag_id, session=session)):
+        raise Failure("Airflow cannot store it; the log says why")
     date = timezone.coerce_datetime(date)
     return dag.create_dagrun(
         run_id=run_id,
@@ -77,6 +78,11 @@ def create_run(
         conf=conf,
         session=session,
     )
+
+
+def take_any_asset() -> None:
+    """Only a scheduler activates an Asset that no stored DAG writes, and a task fails on an inactive one."""
+    task_runner._validate_task_inlets_and_outlets = lambda *_, **__: None
 
 
 def index(instance: Any) -> int:

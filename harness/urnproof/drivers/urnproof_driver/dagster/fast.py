@@ -14,6 +14,7 @@ from dagster._core.execution.api import execute_run
 
 from urnproof_case.dagster import datahub_sensor
 from urnproof_driver import Failure, Message, fixed_paths, journal
+from urnproof_driver.dagster import capture
 from urnproof_driver.dagster.runs import Location, origins, run_all
 
 _MAX_TICKS = 200
@@ -28,8 +29,9 @@ def run(setup: Message, job: Message) -> Message:
     work = Path(job["work"])
     os.environ["DAGSTER_HOME"] = str(shutil.copytree(setup["template"], work / "dagster"))
     location = Location(Path(job["source"]), job["location"])
-    ended = run_all(job, location, Daemon(location, in_outage=not job["emitter"]["patient"]))
-    return {"runs": ended, "paths": fixed_paths(work, location.root)}
+    daemon = Daemon(location, in_outage=not job["emitter"]["patient"])
+    outcome = capture.run(job, location, daemon) if job["own"] else {"runs": run_all(job, location, daemon)}
+    return {**outcome, "paths": fixed_paths(work, location.root)}
 
 
 class Daemon:

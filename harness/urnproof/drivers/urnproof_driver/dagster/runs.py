@@ -24,7 +24,7 @@ except ImportError:
     # Its place until 1.11.
     from dagster._core.remote_representation import origin as origins
 
-__all__ = ["Location", "origins", "run_all"]
+__all__ = ["Location", "origins", "run_all", "run_one"]
 
 _STATES = {"SUCCESS": "success", "FAILURE": "failed", "SKIPPED": "skipped"}
 _ENDINGS = _STATES | {"CANCELED": "canceled"}
@@ -67,16 +67,14 @@ class Daemon(Protocol):
 
 
 def run_all(job: Message, location: Location, daemon: Daemon) -> list[Message]:
-    """With no runs in the job, every Dagster job runs once."""
     names = sorted(location.repository.job_names)
-    requests = job["runs"] or [{"pipeline": name, "config": {}, "tick": True, "steps": []} for name in names]
     daemon.prime(cold=job["cold_sensor"])
     journal.announce(job, "begin")
     ended = []
-    for number, request in enumerate(requests, 1):
+    for number, request in enumerate(job["runs"], 1):
         if request["pipeline"] not in names:
             raise Failure(f"there is no job '{request['pipeline']}'; found: {', '.join(names) or 'none'}")
-        ended.append(_run(location, daemon, request, number))
+        ended.append(run_one(location, daemon, request, number))
         if request["tick"]:
             daemon.catch_up()
         journal.announce(job, "ran")
@@ -91,7 +89,7 @@ def _run_id(number: int) -> str:
     return str(uuid.UUID(int=number, version=4))
 
 
-def _run(location: Location, daemon: Daemon, request: Message, number: int) -> Message:
+def run_one(location: Location, daemon: Daemon, request: Message, number: int) -> Message:
     name, instance = request["pipeline"], daemon.instance
     job = location.code.get_reconstructable_job(name)
     origin = origins.RemoteJobOrigin(

@@ -1,0 +1,80 @@
+"""`report` and `gate`: the commands that read stored results."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from urnproof.cli import options
+from urnproof.errors import Exit
+
+_results = click.argument("results", nargs=-1, required=True, type=click.Path(path_type=Path))
+
+
+@click.command()
+@_results
+@click.option(
+    "--earlier", multiple=True, type=click.Path(path_type=Path), help="Put what changed since these first."
+)
+@click.option("--html", "html_file", type=options.FILE, help="Write one self-contained page.")
+@click.option(
+    "--markdown", "markdown_file", type=options.FILE, help="Write a summary for a job or a pull request."
+)
+@click.option("--junit", "junit_file", type=options.FILE, help="Write JUnit XML.")
+@click.option("--merged", "merged_file", type=options.FILE, help="Write the merged results.")
+@options.suite
+def report(
+    results: tuple[Path, ...],
+    earlier: tuple[Path, ...],
+    html_file: Path | None,
+    markdown_file: Path | None,
+    junit_file: Path | None,
+    merged_file: Path | None,
+    suite: Path | None,
+) -> None:
+    """Merge the results of any number of shards, and render them.
+
+    RESULTS are results.json files, or folders that hold some. The exit code is that of the merged run.
+    """
+    from urnproof.files import write_atomically
+    from urnproof.report import html, junit, markdown, merge, terminal, upgrades
+    from urnproof.suite.suite import Suite
+
+    merged = merge.merge(results)
+    changes = merge.changes(merge.merge(earlier).run, merged.run) if earlier else None
+    if html_file:
+        write_atomically(
+            html_file, html.render(merged, changes, upgrades.upgrades(Suite(suite).matrix, merged))
+        )
+    if markdown_file:
+        write_atomically(markdown_file, markdown.render(merged.run, changes).encode())
+    if junit_file:
+        write_atomically(junit_file, junit.render(merged.run))
+    if merged_file:
+        write_atomically(merged_file, merged.run.to_json())
+    click.echo(terminal.summary(merged.run, changes))
+    sys.exit(merged.run.exit_code)
+
+
+@click.command()
+@_results
+@click.option(
+    "--emitter", required=True, metavar="NAME", help="One of the matrix, or what `run --emitter` was given."
+)
+@options.tier
+@options.cell
+@options.suite
+def gate(
+    results: tuple[Path, ...], emitter: str, tier: str | None, cells: tuple[str, ...], suite: Path | None
+) -> None:
+    """Decide from stored results whether an emitter may be released.
+
+    It needs a `match` or `known`, for the present inputs, of every case in every locked cell of the emitter,
+    or in those of --tier and --cell.
+    """
+    from urnproof.run import release
+    from urnproof.suite.suite import Suite
+
+    decision = release.decide(Suite(suite), results, emitter, tier, cells)
+    click.echo(decision.text)
+    sys.exit(Exit.OK if decision.passed else Exit.DIFFERS)

@@ -1,0 +1,90 @@
+"""A cell with the user's own packages."""
+
+import dataclasses
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+from packaging.requirements import InvalidRequirement, Requirement
+
+from urnproof.errors import InputError
+from urnproof.files import read_text
+from urnproof.suite.matrix import Cell, distribution
+
+_OPTION = re.compile(r"(-r|--requirement|-c|--constraint)[ =]*(.+)")
+_MAX_NESTING = 20
+
+
+def _lines(path: Path, constraints: bool, depth: int = 0) -> Iterator[tuple[str, bool]]:
+    """Each requirement of a file in pip's form, and whether it only constrains."""
+    if depth > _MAX_NESTING:
+        raise InputError(f"{path}: files include each other more than {_MAX_NESTING} deep")
+    for line in read_text(path).replace("\\\n", " ").splitlines():
+        line = re.sub(r"(^|\s)#.*|\s--hash[= ]\S+", "", line).strip()
+        if option := _OPTION.fullmatch(line):
+            # A URL is Airflow's own constraints for one release, whose part the cell's lock plays.
+            if "://" not in option[2]:
+                yield from _lines(
+                    path.parent / option[2].strip("\"'"), constraints or "c" in option[1][:3], depth + 1
+                )
+        elif line.startswith("-"):
+            name = re.split("[ =]", line)[0]
+            raise InputError(
+                f"{path}: {name} is not supported. For an index, set UV_INDEX or UV_DEFAULT_INDEX"
+            )
+        elif line:
+            yield checked(line, path), constraints
+
+
+def checked(text: str, where: object) -> str:
+    try:
+        return str(Requirement(text))
+    except InvalidRequirement:
+        raise InputError(
+            f"{where}: '{text}' is no requirement. Give a folder or a URL as 'name @ URL'"
+        ) from None
+
+
+def _unpinned(text: str) -> str:
+    parsed = Requirement(text)
+    return parsed.name + (f"[{','.join(sorted(parsed.extras))}]" if parsed.extras else "")
+
+
+def customised(cell: Cell, pins: Sequence[str], requirements: Path | None, constraints: Path | None) -> Cell:
+    """`pins` replace the cell's own or add to them. The cell's, which are what is compared, come next."""
+    if not (pins or requirements or constraints):
+        return cell
+    chosen = {distribution(each): each for each in (checked(pin, "--with") for pin in pins)}
+    python = (
+        str(Requirement(chosen.pop("python")).specifier).lstrip("=")
+        if "python" in chosen
+        else cell.spec.python
+    )
+    if not re.fullmatch(r"3\.\d+", python):
+        raise InputError("--with: give Python as python==3.12")
+    emitter = chosen.pop(cell.distribution or "", None)
+    packages = {distribution(each): each for each in cell.spec.packages} | chosen
+    fixed = {name for name, each in packages.items() if Requirement(each).specifier} | {cell.distribution}
+    lines = [
+        line
+        for path, kind in ((requirements, False), (constraints, True))
+        if path
+        for line in _lines(path, kind)
+    ]
+    # An Airflow plugin loads by being installed, so a second one would send too.
+    rivals = cell.rivals if cell.spec.orchestrator == "airflow" else frozenset()
+    added, kept = [], []
+    for line, constrains in lines:
+        name = distribution(line)
+        # The orchestrator's own parts, and DataHub's client, come with the release that the cell has chosen.
+        follows = name in fixed or re.fullmatch(
+            r"apache-airflow-(core|task-sdk)|acryl-datahub|dagster-.*", name
+        )
+        if constrains:
+            kept += [] if follows else [line]
+        elif name not in rivals and name != cell.distribution:
+            added.append(_unpinned(line) if follows and not Requirement(line).url else line)
+    spec = msgspec.structs.replace(cell.spec, python=python, packages=[*packages.values(), *added])
+    changes = {"requirement": emitter, "source": None} if emitter else {}
+    return dataclasses.replace(cell, spec=spec, replaced=True, constraints="\n".join(kept), **changes)  # type: ignore[arg-type]

@@ -1,0 +1,149 @@
+"""The readers of a user's configuration, connections, variables and requirements."""
+
+import json
+
+import pytest
+
+from helpers import ROOT
+from urnproof.errors import InputError
+from urnproof.suite import requirements, world
+from urnproof.suite.suite import Suite
+
+SHOP = {
+    "conn_type": "postgres",
+    "host": "DB.example",
+    "port": 5432,
+    "schema": "shop",
+    "login": "me",
+    "password": "p@ss",
+}
+EXTRA = {"options": "-c search_path=mart -c x=y", "hostaddr": "192.0.2.1", "sslpassword": "s"}
+DISARMED = {
+    "conn_type": "postgres",
+    "schema": "shop",
+    "extra": {"options": "-c search_path=mart"},
+    **world.NOWHERE,
+}
+URI = "postgresql://me:p%40ss@DB.example:5432/shop?options=-c+search_path%3Dmart+-c+x%3Dy&hostaddr=192.0.2.1&sslpassword=s"
+
+
+def saved(folder, name, text, windows=True):
+    (folder / name).write_bytes(
+        ("\ufeff" + f"\n{text}\n\n".replace("\n", "\r\n") if windows else text).encode()
+    )
+    return folder / name
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "c.json",
+            json.dumps({"shop": SHOP | {"extra": json.dumps(EXTRA), "description": None}}, indent="\t"),
+        ),
+        ("C.JSON", json.dumps({"shop": URI})),
+        ("c.yaml", f"shop: {json.dumps(SHOP | {'extra_dejson': EXTRA, 'port': '5432'})}"),
+        ("c.env", f"# ours\nshop={URI}"),
+        (".env", f"export AIRFLOW_CONN_SHOP='{json.dumps(SHOP | {'extra': EXTRA})}'"),
+    ],
+)
+def test_every_form_of_a_connection_loses_its_address_unless_its_host_is_allowed(tmp_path, name, text):
+    path = saved(tmp_path, name, text)
+    for allowed, expected in [
+        ([], DISARMED),
+        (["db.example:1"], DISARMED),
+        (["db.example"], SHOP | {"extra": EXTRA}),
+    ]:
+        assert world.load(None, path, None, {}, allowed).connections == {"shop": expected}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("c.json", "[]", "must map each name"),
+        ("c.json", "{", "c.json: "),
+        ("c.json", '{"shop": "hunter2"}', "the connection 'shop' is neither"),
+        ("c.yaml", "shop: {extra: hunter2}", "the connection 'shop' is neither"),
+        ("c.env", "hunter2", "not NAME=VALUE"),
+        ("a.cfg", "password = hunter2", "a.cfg: line 2 is neither"),
+        ("a.cfg", "[core]\nhunter2", "a.cfg: line 3 is neither"),
+    ],
+)
+def test_a_bad_file_is_named_and_not_quoted(tmp_path, name, text, said):
+    path = saved(tmp_path, name, text)
+    with pytest.raises(InputError, match=said) as raised:
+        world.load(*([path, None] if name.endswith("cfg") else [None, path]), None, {}, [])
+    assert "hunter2" not in str(raised.value)
+
+
+def test_only_what_bears_on_names_is_taken_from_the_configuration(tmp_path):
+    config = """
+[DataHub]
+Cluster = DEV
+token = secret
+connection_naming = {"shop": {"env": "QA"}}
+[core]
+executor = CeleryExecutor
+default_timezone = Europe/Oslo
+[database]
+sql_alchemy_conn = postgresql://db
+[ours]
+share = 100%%
+password_cmd = cat /secret
+"""
+    env = {
+        "AIRFLOW__SECRETS__BACKEND": "a",
+        "AIRFLOW__DATAHUB__PLATFORM_INSTANCE": "eu",
+        "AIRFLOW_CONN_SHOP": URI,
+        "A": "b",
+    }
+    found = world.load(saved(tmp_path, "a.cfg", config), None, None, env, [])
+    assert found.env == {
+        "A": "b",
+        "AIRFLOW__CORE__DEFAULT_TIMEZONE": "Europe/Oslo",
+        "AIRFLOW__OURS__SHARE": "100%",
+    }
+    assert list(json.loads(found.settings.pop("connection_naming"))) == ["shop", "postgres://DB.example:5432"]
+    assert (found.settings, found.ignored) == (
+        {"cluster": "DEV", "platform_instance": "eu"},
+        ["AIRFLOW__SECRETS__BACKEND"],
+    )
+
+
+def test_variables_are_text_as_airflow_stores_them(tmp_path):
+    path = saved(tmp_path, "v.json", '{"a": "x", "b": {"c": 1}, "d": {"value": "y", "description": "z"}}')
+    assert world.load(None, None, path, {}, []).variables == {"a": "x", "b": '{"c":1}', "d": "y"}
+
+
+def test_the_cells_pins_win_over_their_requirements_and_with_wins_over_both(tmp_path):
+    saved(
+        tmp_path,
+        "base.txt",
+        "Apache_Airflow[google]==2.7.0 \\\n  --hash=sha256:00\nacryl-datahub-airflow-plugin==0.14",
+    )
+    saved(tmp_path, "limits.txt", "apache-airflow-providers-openlineage==1.0\npandas==2.1")
+    listed = saved(
+        tmp_path,
+        "r.txt",
+        '-r base.txt\n-c limits.txt\n--constraint "https://example.com/c.txt"\npandas  # ours',
+    )
+    cell = Suite(ROOT).cell("airflow2.11-ol2.11-lite")
+    own = requirements.customised(cell, ["apache-airflow==2.11.0", "python==3.12"], listed, None)
+    assert own.spec.packages == [
+        "apache-airflow==2.11.0",
+        *cell.spec.packages[1:],
+        "Apache_Airflow[google]",
+        "pandas",
+    ]
+    assert (own.constraints, own.spec.python, own.requirement) == ("pandas==2.1", "3.12", cell.requirement)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("-e .", "-e is not supported"), ("./lib", "is no requirement"), ("-r r.txt", "include each other")],
+)
+def test_what_a_requirements_file_cannot_hold_is_named(tmp_path, text, said):
+    with pytest.raises(InputError, match=f"r.txt: .*{said}"):
+        requirements.customised(
+            Suite(ROOT).cell("dagster1.13-official"), [], saved(tmp_path, "r.txt", text), None
+        )
