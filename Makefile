@@ -32,6 +32,7 @@ benchmark: $(READY)
 	$(BIN)/python benchmarks/sql_speed.py
 	$(BIN)/python benchmarks/listener_speed.py
 	$(BIN)/python benchmarks/sensor_speed.py
+	$(BIN)/python benchmarks/capture_speed.py
 
 setup: $(READY)
 

@@ -22,6 +22,7 @@ from pathlib import Path
 
 import msgspec
 
+from fresh import DEADLINE, Fresh
 from measure import BIN
 from urnproof.compare.invariants import finished_runs
 from urnproof.gms.server import MockGms
@@ -34,7 +35,6 @@ from urnproof.suite.suite import Selection, Suite
 
 CELLS = ["airflow2.11-ol2.11-official", "airflow3.4-ol2.20-official", "dagster1.13-official"]
 SAMPLE = 3
-DEADLINE = 600
 
 
 def ours(cell: Cell, cases: list[Case]) -> float:
@@ -62,25 +62,6 @@ def query(database: Path, sql: str) -> int:
     ):
         return int(db.execute(sql).fetchone()[0])
     return 0
-
-
-class Fresh:
-    """A new home, in which the orchestrator's own commands run."""
-
-    def __init__(self, python: Path, home: Path, processes: Processes, ports: list[int]) -> None:
-        self.python, self.home, self.processes = python, home, processes
-        self.env = environments.variables(python, home)
-        (home / "journal.ports").write_text(" ".join(map(str, ports)))
-
-    def start(self, program: str, *arguments: str) -> subprocess.Popen[bytes]:
-        with (self.home / "log").open("ab") as log:
-            line = [self.python.with_name(program), *arguments]
-            return self.processes.start(
-                [str(each) for each in line], self.env, stdout=log, stderr=log, cwd=self.home
-            )
-
-    def call(self, program: str, *arguments: str) -> None:
-        assert self.start(program, *arguments).wait(DEADLINE) == 0, (self.home / "log").read_text()[-3000:]
 
 
 def airflow(fresh: Fresh, cell: Cell, case: Case, gms: MockGms, port: int) -> None:

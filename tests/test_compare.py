@@ -215,7 +215,9 @@ def test_their_world_is_taken_and_a_broken_dag_costs_no_other(tmp_path):
             from airflow.example_dags.plugins.workday import AfterWorkdayTimetable
             from airflow import __version__
             from airflow.example_dags.plugins import decreasing_priority_weight_strategy as weights
-            with dag("shapes", params={"needed": Param(type="string", minLength=30)}) as shapes:
+            from airflow import DAG
+            with DAG("timed", start_date=datetime(2024, 1, 1), schedule=AfterWorkdayTimetable()): step("t")
+            with dag("shapes", params={"needed": Param(type="string", minLength=30)}):
                 names = task(lambda: {"a": 1}, task_id="names", multiple_outputs=True)()
                 task(lambda a: a, task_id="takes", inlets=[Asset("s3://nobody/writes")])(names["a"])
                 listed = task(lambda: [1], task_id="listed")()
@@ -224,7 +226,6 @@ def test_their_world_is_taken_and_a_broken_dag_costs_no_other(tmp_path):
                 # Airflow 2 refuses, as the file is imported, a strategy that no plugin has registered.
                 rule = weights.DecreasingPriorityStrategy() if __version__ > "3" else "upstream"
                 step("weighted", weight_rule=rule)
-            shapes.timetable = AfterWorkdayTimetable()
         """,
     }
     etl = """

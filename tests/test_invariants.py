@@ -9,6 +9,7 @@ from urnproof.compare.truth import Edges
 from urnproof.run import evidence
 from urnproof.run.execution import Ended, Execution, Note
 from urnproof.suite.cases import Spec
+from urnproof.suite.matrix import Api
 
 A, B, JOB = dataset("db.a", "hive"), dataset("db.b", "hive", "DEV"), job("load")
 SOUND = [status(FLOW), lineage(JOB, [A], [B]), tags(JOB, "mine")]
@@ -18,10 +19,9 @@ def violations(after, *, before=(), ends="success", tries=None, journal=(), **sp
     run = {"pipeline": "etl", "ends": ends, "tasks": {"load": ends}}
     loaded = msgspec.convert({"guards": "-", "orchestrator": "airflow", "runs": [run], **spec}, Spec)
     ended = [Ended("etl", ends, {"load": ends}, tries or {})]
-    executed = Execution(
-        stored(*before, *after), [stored(*before), stored(*before, *after)], ended, [], list(journal)
-    )
-    return [each.text for each in evidence.violations(loaded, executed)]
+    states = [stored(*before), stored(*before, *after)]
+    executed = Execution(states[-1], states, ended, [], list(journal), {}, [])
+    return [each.text for each in evidence.violations(loaded, Api(), executed)]
 
 
 def test_a_sound_run_violates_nothing():

@@ -35,8 +35,8 @@ def invoke(suite, *arguments):
         ("matrix.yaml", 'python: "3.11"', "python: 3.10", ["tools.python", "Quote it"]),
         (
             "matrix.yaml",
-            "dagster1.13-official]",
-            "dagster1.31-official]",
+            "dagster1.13-official,",
+            "dagster1.31-official,",
             ["tiers.quick.cells", "'dagster1.13-official'"],
         ),
         ("matrix.yaml", "  dagster1.13:", "  dagster1.9:", ["line", "'dagster1.9' occurs twice"]),
@@ -91,7 +91,7 @@ def test_a_mistake_in_a_file(suite, file, old, new, said, tmp_path):
         (["record", "--emitter", "x"], "goldens come only from the official plugins"),
         (["accept", "--out", "nowhere"], "nothing is proposed"),
         (["capture", ".", "--cell", "dagster1.13-offical", "--out", "x.json"], "'dagster1.13-official'"),
-        (["capture", ".", "--cell", "dagster1.13-official", "--out", "x.json"], "--execute"),
+        (["capture", ".", "--cell", "dagster1.13-official", "--out", "x.json"], "no one definitions.py"),
     ],
 )
 def test_a_mistake_in_the_selection(suite, arguments, said):
@@ -126,7 +126,7 @@ def test_cells_lists_a_name_a_line_or_json(suite):
     names = invoke(suite, "cells", "--tier", "quick").output.splitlines()
     described = json.loads(invoke(suite, "cells", "--json").output)
     assert names == [cell["name"] for cell in described if "quick" in cell["tiers"]]
-    assert {name[:8] for name in names} == {"airflow2", "airflow3", "dagster1"}
+    assert {name[:8] for name in names} == {"airflow2", "airflow3", "dagster1", "datahub1"}
 
 
 def test_the_reference_suite_is_whole():
@@ -137,7 +137,7 @@ def test_the_reference_suite_is_whole():
         assert bool(golden and not golden.edited) == loaded.has_golden(pair.case, pair.cell.golden_stack), (
             pair
         )
-    assert [cell.lock for cell in loaded.matrix.cells.values() if "://" in cell.lock.read_text()] == []
+    assert [lock for lock in (ROOT / "fixtures/locks").iterdir() if "://" in lock.read_text()] == []
 
 
 def test_goldens_that_nothing_uses_are_found_and_accept_removes_them(suite, tmp_path):

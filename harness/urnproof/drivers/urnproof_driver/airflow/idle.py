@@ -27,6 +27,8 @@ def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, doubt: Doubt, *,
     if not _is_airflows(dag.timetable):
         # Only the user's plugins folder, which is not loaded, would register it.
         dag.timetable = type(dag)("unscheduled", schedule=None).timetable
+        if "schedule_interval" in vars(dag):
+            dag.schedule_interval = None
     for task in dag.tasks:
         mapped = hasattr(task, "partial_kwargs")
         changes: Message = {"retries": 0, "email_on_failure": False}

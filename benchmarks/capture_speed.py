@@ -1,0 +1,106 @@
+"""`urnproof capture` on 50 and 500 DAGs of 10 tasks, beside `airflow dags test` on each DAG.
+
+Ours is the wall time of the command, start-up included. The other side has the same plugin, a mock GMS and a
+migrated database, and each of a random sample of the DAGs gets a folder to itself, so that nothing else is
+parsed.
+"""
+
+import json
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from fresh import Fresh
+from measure import BIN
+from urnproof.gms.server import MockGms
+from urnproof.run import environments
+from urnproof.run.installer import Installer
+from urnproof.run.processes import Processes
+from urnproof.suite.matrix import Cell
+from urnproof.suite.suite import Suite
+
+CELLS = ["airflow2.11-ol2.11-official", "airflow3.4-ol2.20-official"]
+SIZES, TASKS, SAMPLE = (50, 500), 10, 5
+DAG = """
+from datetime import datetime
+from airflow import DAG
+from airflow.models.baseoperator import BaseOperator
+from datahub_airflow_plugin.entities import Dataset
+
+class Step(BaseOperator):
+    def execute(self, context): pass
+
+with DAG("{name}", start_date=datetime(2024, 1, 1), schedule=None):
+    steps = []
+    for at, upstream in enumerate({upstreams}):
+        reads, writes = (Dataset("snowflake", f"shop.{name}.t{{each}}") for each in (upstream, at))
+        steps.append(Step(task_id=f"t{{at}}", inlets=[reads] * (at > 0), outlets=[writes]))
+        if at:
+            steps[upstream] >> steps[at]
+"""
+
+
+def write_dags(folder: Path, numbers: range) -> None:
+    folder.mkdir()
+    for number in numbers:
+        chance = random.Random(number)
+        upstreams = [chance.randrange(max(at, 1)) for at in range(TASKS)]
+        (folder / f"d{number}.py").write_text(DAG.format(name=f"d{number}", upstreams=upstreams))
+
+
+def ours(cell: Cell, size: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        write_dags(Path(folder, "dags"), range(size))
+        line = [str(BIN / "urnproof"), "capture", "dags", f"--cell={cell.name}", "--out=out.json"]
+        started = time.perf_counter()
+        subprocess.run(line, cwd=folder, check=True, capture_output=True)
+        seconds = time.perf_counter() - started
+        stored = json.loads(Path(folder, "out.json").read_text())
+        writers = [each for each in stored if each["aspectName"] == "dataJobInputOutput"]
+        assert sum(bool(each["aspect"]["json"]["outputDatasets"]) for each in writers) == size * TASKS
+        return seconds
+
+
+def theirs(cell: Cell) -> float:
+    with tempfile.TemporaryDirectory() as home, MockGms() as gms, Processes() as processes:
+        with Path(home, "log").open("ab") as log:
+            python = environments.prepare(cell, Installer(processes, log), print).python
+        fresh = Fresh(python, Path(home), processes, [gms.port])
+        fresh.env |= {
+            "AIRFLOW_HOME": home,
+            "AIRFLOW__CORE__LOAD_EXAMPLES": "False",
+            "AIRFLOW_CONN_DATAHUB_REST_DEFAULT": json.dumps({"conn_type": "datahub-rest", "host": gms.url}),
+        }
+        fresh.call("airflow", "db", "migrate")
+        times = []
+        for number in random.Random(cell.name).sample(range(max(SIZES)), SAMPLE + 1):
+            write_dags(folder := Path(home, f"dags{number}"), range(number, number + 1))
+            fresh.env["AIRFLOW__CORE__DAGS_FOLDER"] = str(folder)
+            started = time.perf_counter()
+            fresh.call("airflow", "dags", "test", f"d{number}", "2024-01-01")
+            times.append(time.perf_counter() - started)
+        # The first warms the caches.
+        return statistics.mean(times[1:])
+
+
+def main() -> None:
+    suite = Suite(Path(__file__).parent.parent)
+    print(
+        "| Cell | 50 DAGs | 500 DAGs | Growth | Each of 500 | `dags test`, each | Ratio |\n"
+        + "| --- " * 7
+        + "|"
+    )
+    for cell in map(suite.cell, sys.argv[1:] or CELLS):
+        ours(cell, 1)
+        few, many = (ours(cell, size) for size in SIZES)
+        each, other = many / max(SIZES), theirs(cell)
+        row = f"{few:.1f} s | {many:.0f} s | {many / few:.1f}x | {each:.2f} s | {other:.1f} s"
+        print(f"| {cell.name} | {row} | {other / each:.1f}x |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
