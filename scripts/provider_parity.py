@@ -24,8 +24,9 @@ def main(path: Path) -> int:
             and result.snapshot
             and not result.case.startswith("outage/")
         ):
-            [snapshot] = read_snapshots(Path(result.snapshot))
-            edges = Graph.of(snapshot.entities, Level.GRAPH).edges
+            silent = not result.measures["entities"]
+            entities = {} if silent else read_snapshots(Path(result.snapshot))[0].entities
+            edges = Graph.of(entities, Level.GRAPH).edges
             stored[result.case][
                 frozenset(each for each in edges if each.kind in ("input", "output", "after"))
             ].add(stack)

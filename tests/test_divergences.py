@@ -2,8 +2,10 @@
 
 import pytest
 
-from helpers import column, column_edge, dataset, job, lineage, summaries, tags
-from urnproof.compare.divergence import Divergence, Excuses, Link
+from helpers import column, column_edge, dataset, job, lineage, stored, summaries, tags
+from urnproof.compare.diff import diff
+from urnproof.compare.divergence import Divergence, Excuses, Link, drafted
+from urnproof.compare.graph import Level
 
 A, UPPER, B, T, U = dataset("a"), dataset("A"), dataset("b"), job("t"), job("u")
 COLUMNS = [column_edge(column(A, "x"), column(B, "y"))]
@@ -74,3 +76,10 @@ def test_an_emitter_with_some_column_lineage_does_not_lack_it():
     assert summaries(
         [lineage(T, fineGrainedLineages=more)], [lineage(T, fineGrainedLineages=COLUMNS)], "graph", listed
     )
+
+
+def test_a_draft_excuses_the_lost_columns_of_a_renamed_dataset():
+    golden, actual = [lineage(T, [A], [B], fineGrainedLineages=COLUMNS)], [lineage(T, [UPPER], [B])]
+    draft = drafted(diff(stored(*golden), stored(*actual), Level.GRAPH).delta)
+    assert draft == Excuses(rewritten={A: UPPER}, missing=[column(UPPER, "x"), column(B, "y")])
+    assert summaries(golden, actual, "graph", [Divergence("cause", "reason", draft)]) == []

@@ -874,7 +874,7 @@ divergences:
       to: urn:li:corpuser:airflow
       note: DEVELOPER
     missing:
-    - urn:li:dataJob:(urn:li:dataFlow:(airflow,caf\u00e9,prod),\u96c6\u8a08)
+    - urn:li:dataJob:(urn:li:dataFlow:(airflow,café,prod),\u96c6\u8a08)
     - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.gr\u00f6\u00dfen,PROD)
   - stacks:
     - '!dagster1.7'
@@ -1030,24 +1030,15 @@ divergences:
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),id)
   - stacks:
     - airflow2.9-ol1.7
-    cases:
-    - sqlite/insert-select
-    missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,public.orders,PROD),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,public.orders,PROD),customer)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,public.totals,PROD),SUM%28"orders"."amount"%29)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,public.totals,PROD),customer)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,public.totals,PROD),total)
-  - stacks:
     - airflow3*
     cases:
     - sqlite/insert-select
     missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.orders,PROD),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.orders,PROD),customer)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.totals,PROD),SUM%28"orders"."amount"%29)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.totals,PROD),customer)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.totals,PROD),total)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),SUM%28"orders"."amount"%29)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),total)
 - cause: column-does-not-exist
   reason: 'Official''s edge leads to no column of the target: it is named after the selected expression, or has
     no downstream at all. We leave such an edge out, and so LACK the right one too.'

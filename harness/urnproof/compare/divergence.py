@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
+from urnproof.compare.delta import Delta
 from urnproof.compare.findings import Finding, Place
 from urnproof.compare.graph import COLUMN_KINDS, Edge, Graph, Level, Source
 from urnproof.metadata import urns
@@ -101,7 +102,20 @@ def stale(divergence: Divergence, entries: Sequence[object]) -> Finding:
     )
 
 
-def as_link(edge: Edge) -> Link:
+def drafted(delta: Delta) -> Excuses:
+    """What would excuse this difference. What is missing is named as it is after the rewrites."""
+    rewritten = dict(sorted(delta.renames.items()))
+    rewrite = rewriter([Divergence("", "", Excuses(rewritten=rewritten))])
+    edges = {edge: source for edge, source in delta.missing_edges.items() if delta.missing.isdisjoint(edge)}
+    missing = Graph(delta.missing, edges).renamed(rewrite)
+    return Excuses(
+        rewritten=rewritten,
+        added=[*sorted(delta.added), *map(_as_link, sorted(delta.added_edges))],
+        missing=[*sorted(missing.entities), *map(_as_link, sorted(missing.edges))],
+    )
+
+
+def _as_link(edge: Edge) -> Link:
     return Link(of=edge.of, edge=edge.kind, to=edge.to, note=edge.note)
 
 

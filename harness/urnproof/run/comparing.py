@@ -42,7 +42,8 @@ def read_catalog(path: Path) -> Catalog:
     [snapshot] = read_snapshots(path)
     live = [urn for urn, aspects in snapshot.entities.items() if not aspects.get("status", {}).get("removed")]
     if not (datasets := [urn for urn in live if urns.entity_type(urn) == "dataset"]):
-        raise InputError(f"{path}: it holds no dataset, so every edge would be marked")
+        lost = "".join(f". A write is {each.kind}: {each.reason}" for each in sorted(snapshot.losses)[:1])
+        raise InputError(f"{path}: it holds no dataset, so every edge would be marked{lost}")
     return Catalog(datasets)
 
 

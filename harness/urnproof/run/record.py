@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from urnproof.compare.diff import diff
-from urnproof.compare.divergence import Excuses, as_link
+from urnproof.compare.divergence import Excuses, drafted
 from urnproof.compare.graph import Level
 from urnproof.errors import InputError, RunError
 from urnproof.files import write_atomically
@@ -101,11 +101,4 @@ def _excuses(judged: Judgement) -> Excuses:
     violations = list(dict.fromkeys(each.text for each in judged.unlisted))
     if judged.compared is None:
         return Excuses(violations=violations)
-    delta = judged.compared.delta
-    missing_edges = [edge for edge in delta.missing_edges if delta.missing.isdisjoint(edge)]
-    return Excuses(
-        rewritten=dict(sorted(delta.renames.items())),
-        added=[*sorted(delta.added), *map(as_link, sorted(delta.added_edges))],
-        missing=[*sorted(delta.missing), *map(as_link, sorted(missing_edges))],
-        violations=violations,
-    )
+    return msgspec.structs.replace(drafted(judged.compared.delta), violations=violations)

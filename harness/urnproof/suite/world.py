@@ -111,10 +111,17 @@ def _is_taken(section: str, key: str) -> bool:
     return key not in _ADDRESSES if section == "datahub" else key in _TAKEN.get(section, [key])
 
 
+def _text(path: Path) -> str:
+    """An empty one is what a failed export leaves, and would compare the pipelines under other settings."""
+    if not (text := read_text(path)).strip():
+        raise InputError(f"{path}: the file is empty")
+    return text
+
+
 def _options(path: Path) -> dict[tuple[str, str], str]:
     parser = configparser.RawConfigParser(strict=False)
     try:
-        parser.read_string(read_text(path), str(path))
+        parser.read_string(_text(path), str(path))
     except configparser.Error as error:
         # Its own message would quote the line, which may hold a password.
         line = getattr(error, "lineno", None) or getattr(error, "errors", [("?",)])[0][0]
@@ -130,7 +137,7 @@ def _entries(path: Path | None) -> dict[Any, Any]:
     """As `airflow connections export` and `airflow variables export` write them."""
     if path is None:
         return {}
-    text, kind = read_text(path), path.name.lower().rpartition(".")[2]
+    text, kind = _text(path), path.name.lower().rpartition(".")[2]
     if kind == "env":
         from dotenv import dotenv_values
 
@@ -158,17 +165,18 @@ def _variable(value: Any) -> str:
 
 def _connection(name: object, given: Any, where: object) -> dict[str, Any]:
     """Airflow's JSON form, from that or from a URI."""
+    fault = "is neither a URI nor Airflow's JSON form"
     try:
         if isinstance(given, str):
             given = msgspec.json.decode(given) if given.lstrip().startswith("{") else _from_uri(given.strip())
         extra = given.get("extra_dejson") or given.get("extra") or {}
         fields = {key: given.get(key) for key in ("conn_type", "host", "schema", "login", "password", "port")}
+        fault = "has a port that is no number"
         fields["port"] = int(fields["port"]) if fields["port"] else None
+        fault = "has an extra that is no JSON object"
         fields["extra"] = dict(msgspec.json.decode(extra) if isinstance(extra, str) else extra)
     except (ValueError, TypeError, AttributeError):
-        raise InputError(
-            f"{where}: the connection '{name}' is neither a URI nor Airflow's JSON form"
-        ) from None
+        raise InputError(f"{where}: the connection '{name}' {fault}") from None
     return {key: value for key, value in fields.items() if value is not None}
 
 
