@@ -224,8 +224,9 @@ def test_their_world_is_taken_and_a_broken_dag_costs_no_other(tmp_path):
                 mapped = task(lambda a: a, task_id="mapped").expand(a=listed)
                 mapped >> step("on_failure", trigger_rule="one_failed")
                 # Airflow 2 refuses, as the file is imported, a strategy that no plugin has registered.
-                rule = weights.DecreasingPriorityStrategy() if __version__ > "3" else "upstream"
-                step("weighted", weight_rule=rule)
+                rules = weights.DecreasingPriorityStrategy(), f"{weights.__name__}.DecreasingPriorityStrategy"
+                for name, rule in zip(("weighted", "by_path"), rules):
+                    step(name, weight_rule=rule if __version__ > "3" else "upstream")
         """,
     }
     etl = """
@@ -281,7 +282,7 @@ def test_their_world_is_taken_and_a_broken_dag_costs_no_other(tmp_path):
             ),
         )
     )
-    assert jobs == {"names", "takes", "listed", "mapped", "on_failure", "weighted"}
+    assert jobs == {"names", "takes", "listed", "mapped", "on_failure", "weighted", "by_path"}
 
 
 def test_a_subdag_is_captured_and_a_file_that_does_not_import_is_never_green(tmp_path):

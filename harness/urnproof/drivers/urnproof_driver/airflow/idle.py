@@ -33,7 +33,7 @@ def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, doubt: Doubt, *,
         mapped = hasattr(task, "partial_kwargs")
         changes: Message = {"retries": 0, "email_on_failure": False}
         changes |= dict.fromkeys(("depends_on_past", "wait_for_downstream"), False)
-        if not isinstance(task.weight_rule, str) and not _is_airflows(task.weight_rule):
+        if not _is_airflows(task.weight_rule):
             changes["weight_rule"] = _default_weight_rule()
         if not execute:
             changes |= {f"on_{event}_callback": no_callbacks for event in _CALLBACKS}
@@ -53,8 +53,9 @@ def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, doubt: Doubt, *,
 
 
 def _is_airflows(value: object) -> bool:
-    module = type(value).__module__
-    return module.startswith("airflow.") and not module.startswith("airflow.example_dags")
+    """`value` is an object, the path of its class, or a name of Airflow's, which has no dot."""
+    path = value if isinstance(value, str) else f"{type(value).__module__}."
+    return "." not in path or (path.startswith("airflow.") and not path.startswith("airflow.example_dags"))
 
 
 def _default_weight_rule() -> Any:
