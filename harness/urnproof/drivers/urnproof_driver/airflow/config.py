@@ -52,6 +52,8 @@ def for_real(home: Path) -> dict[str, str]:
         "AIRFLOW__SCHEDULER__SCHEDULE_AFTER_TASK_EXECUTION": "False",
         # The driver stores each case's DAGs itself.
         "AIRFLOW__SCHEDULER__STANDALONE_DAG_PROCESSOR": "True",
+        # Cases may share a DAG id, and by default the scheduler would keep the last one's DAG for 10 s.
+        "AIRFLOW__CORE__MIN_SERIALIZED_DAG_FETCH_INTERVAL": "0",
         # The default stalls Airflow 3 for up to 5 s between tasks.
         "AIRFLOW__WORKERS__MIN_HEARTBEAT_INTERVAL": "1",
     }
