@@ -49,6 +49,7 @@ def invoke(suite, *arguments):
         (CASE, "runs:", "requires: [apache-airflow>=9]\nruns:", ["requires", "never run"]),
         (LITE, "amazon/athena", "amazon/atena", ["where[0].cases", "'amazon/athena-results'"]),
         (CASE, "runs:", "stacks: [airflow9*]\nruns:", ["stacks", "no stack matches"]),
+        (CASE, "runs:", "real_on: [airflow9*]\nruns:", ["real_on", "no stack matches"]),
         (CASE, "runs:", "outage: {}\nruns:", ["outage", "needs an assertion"]),
         (
             CASE,

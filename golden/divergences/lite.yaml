@@ -1292,33 +1292,9 @@ divergences:
     violations:
     - a process has more than 20 threads
 - cause: mapped-overwrite
-  reason: Each copy of a mapped task writes its own lineage over that of the others, as with official. On Airflow
-    2.9 lite keeps the last copy's and official the first's.
+  reason: Each copy of a mapped task writes its own lineage over that of the others, as with official.
   where:
-  - stacks:
-    - airflow2.9-ol1.7
-    cases:
-    - airflow/mapped-chain
-    added:
-    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_us,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mapped_chain,prod),load)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_us,PROD)
-    - of: urn:li:dataProcessInstance:a6e2eda79832ff24a4bf4599b5a5c36d
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_us,PROD)
-    missing:
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mapped_chain,prod),load)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_eu,PROD)
-    - of: urn:li:dataProcessInstance:a6e2eda79832ff24a4bf4599b5a5c36d
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_eu,PROD)
-    violations:
-    - 'missing: load writes postgres,shop.public.sales_eu'
-  - stacks:
-    - '!airflow2.9-ol1.7'
-    cases:
+  - cases:
     - airflow/mapped-chain
     violations:
     - 'missing: load writes postgres,shop.public.sales_eu'

@@ -538,15 +538,7 @@ divergences:
 - cause: mapped-overwrite
   reason: Each copy of a mapped task writes its own lineage over that of the others.
   where:
-  - stacks:
-    - airflow2.9-ol1.7
-    cases:
-    - airflow/mapped-chain
-    violations:
-    - 'missing: load writes postgres,shop.public.sales_us'
-  - stacks:
-    - '!airflow2.9-ol1.7'
-    cases:
+  - cases:
     - airflow/mapped-chain
     violations:
     - 'missing: load writes postgres,shop.public.sales_eu'

@@ -835,21 +835,7 @@ divergences:
 - cause: mapped-overwrite
   reason: With official each copy of a mapped task writes its lineage over that of the others.
   where:
-  - stacks:
-    - airflow2.9-ol1.7
-    cases:
-    - airflow/mapped-chain
-    added:
-    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_us,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mapped_chain,prod),load)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_us,PROD)
-    - of: urn:li:dataProcessInstance:a6e2eda79832ff24a4bf4599b5a5c36d
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.sales_us,PROD)
-  - stacks:
-    - '!airflow2.9-ol1.7'
-    cases:
+  - cases:
     - airflow/mapped-chain
     added:
     - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,mapped_chain,prod),load)

@@ -73,6 +73,7 @@ class Spec(Document, frozen=True, kw_only=True):
     requires: list[str] = []
     stacks: list[str] = []
     mode: Literal["real"] | None = None
+    real_on: list[str] = []
     settings: dict[str, Any] = {}
     env: dict[str, str] = {}
     gms: Literal["variable", "stored", "settings"] = "variable"

@@ -74,9 +74,8 @@ class Suite:
     def cases(self) -> dict[str, Case]:
         loaded = cases.load_all(self.root / "fixtures" / "providers")
         for case in loaded.values():
-            check_patterns(
-                case.spec.stacks, self.matrix.stacks, "stack", f"{case.folder / 'case.yaml'}: stacks"
-            )
+            for key, globs in (("stacks", case.spec.stacks), ("real_on", case.spec.real_on)):
+                check_patterns(globs, self.matrix.stacks, "stack", f"{case.folder / 'case.yaml'}: {key}")
         for section, members in (("stacks", self.matrix.stacks), ("tiers", self.matrix.tiers)):
             for name, member in members.items():
                 check_patterns(member.cases, loaded, "case", f"{self.matrix.path}: {section}.{name}.cases")
@@ -172,12 +171,9 @@ class Suite:
             if not (in_tier or selection.cases):
                 raise InputError(f"{where}: no case applies to {cell.name}, so a run would prove nothing")
             for case in in_tier:
-                real = not case.spec.own and "real" in (
-                    cell.spec.mode,
-                    case.spec.mode,
-                    selection.mode or tier.mode,
-                )
-                plan.append(Pair(cell, case, "real" if real else "fast"))
+                modes = (cell.spec.mode, case.spec.mode, selection.mode or tier.mode)
+                real = "real" in modes or (case.spec.real_on and matches(cell.stack, case.spec.real_on))
+                plan.append(Pair(cell, case, "real" if real and not case.spec.own else "fast"))
         names = {pair.case.name for pair in plan}
         check_patterns(selection.cases, names, "case of the selected cells", f"{where}: --case")
         plan = [pair for pair in plan if matches(pair.case.name, selection.cases)]

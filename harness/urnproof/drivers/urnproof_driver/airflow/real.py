@@ -1,6 +1,5 @@
 """Runs DAGs under Airflow's own scheduler and LocalExecutor, with the API server on Airflow 3."""
 
-import contextlib
 import os
 import socket
 from pathlib import Path
@@ -9,7 +8,8 @@ from urllib.parse import urlsplit
 
 from airflow import settings
 from airflow.api.common.delete_dag import delete_dag
-from airflow.exceptions import DagNotFound
+from airflow.models import DagModel
+from airflow.utils.session import create_session
 
 from urnproof_driver import Message, booted, journal, network
 from urnproof_driver.airflow import config, runs
@@ -47,6 +47,14 @@ def _api_answers() -> bool:
         return probe.connect_ex(("127.0.0.1", _api_port())) == 0
 
 
+def _forget_earlier_cases() -> None:
+    """Their DAG ids, and the fixed ids of their mapped tasks' regions, may be this case's too."""
+    with create_session() as session:
+        names = [name for (name,) in session.query(DagModel.dag_id)]
+    for name in names:
+        delete_dag(name)
+
+
 def run(setup: Message, job: Message) -> Message:
     home = Path(setup["home"])
     network.allow([_api_port(), *job["ports"]])
@@ -71,9 +79,7 @@ def run(setup: Message, job: Message) -> Message:
 
     try:
         bag = runs.load(setup, job, source)
-        for name in bag.dags:
-            with contextlib.suppress(DagNotFound):
-                delete_dag(name)
+        _forget_earlier_cases()
         ended = runs.run_all(job, bag, "queued", schedule)
     finally:
         booted.hand_over_logs(home)
