@@ -1,7 +1,8 @@
 """Our listener beside official, lite and no plugin, each under a real scheduler with its own time limits.
 
 A task is a PythonOperator with an inlet and an outlet, in a chain. `In hooks` is the time that its process
-spends in the listeners' hooks. `By the clock` is the whole DAG run, less the control's, over its tasks.
+spends in the listeners' hooks. `By the clock` is the whole DAG run, less the control's, over its tasks: the best
+of several rounds, which take turns because a shared machine drifts. The spread of the rounds is in brackets.
 """
 
 import statistics
@@ -9,6 +10,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,10 +22,12 @@ from urnproof.run.execution import Work
 from urnproof.run.options import Options
 from urnproof.run.processes import Processes
 from urnproof.suite.cases import Outage, Run, Spec
+from urnproof.suite.matrix import Cell
 from urnproof.suite.suite import Suite
 
 STACKS = ["airflow2.11-ol2.11", "airflow3.4-ol2.20"]
 EMITTERS = ["none", "official", "lite", "urnproof"]
+ROUNDS = 3
 # The fault, and how many tasks meet it.
 TRIALS = {
     "20 ms": (Fault(latency=0.02), 20),
@@ -92,27 +97,37 @@ def load_time(ready: session.Session, home: Path) -> float:
     return statistics.median(float(each.stdout.split()[-1]) for each in runs)
 
 
+@contextmanager
+def booted(cell: Cell) -> Iterator[tuple[session.Session, Path]]:
+    with tempfile.TemporaryDirectory() as scratch, Processes() as processes:
+        folder = Path(scratch)
+        options = Options(out=folder, jobs=1, say=lambda _: None)
+        options.setup_log(cell).parent.mkdir(parents=True)
+        with session.start(cell, "real", spec_for(Fault(), 1), options, processes, [folder]) as ready:
+            # The first task under a scheduler pays for what that imports late.
+            trial(ready, folder, Fault(), 1)
+            yield ready, folder
+
+
 def main() -> None:
     suite = Suite(Path(__file__).parent.parent)
     for stack in sys.argv[1:] or STACKS:
         print(f"\n{stack}\n\n| {' | '.join(COLUMNS)} |\n{'| --- ' * len(COLUMNS)}|")
-        control = 0.0
-        for emitter in EMITTERS:
-            cell = suite.cell(f"{stack}-{emitter}")
-            with tempfile.TemporaryDirectory() as scratch, Processes() as processes:
-                folder = Path(scratch)
-                options = Options(out=folder, jobs=1, say=lambda _: None)
-                options.setup_log(cell).parent.mkdir(parents=True)
-                with session.start(cell, "real", spec_for(Fault(), 1), options, processes, [folder]) as ready:
-                    load = load_time(ready, folder) if cell.requirement else 0
-                    # The first task under a scheduler pays for what that imports late.
-                    trial(ready, folder, Fault(), 1)
-                    costs = {name: trial(ready, folder, *each) for name, each in TRIALS.items()}
-            fast, slow, refusing, hanging = costs.values()
-            control = control or fast.clock
+        cells = [suite.cell(f"{stack}-{emitter}") for emitter in EMITTERS]
+        clocks: dict[str, list[float]] = {emitter: [] for emitter in EMITTERS}
+        for cell in cells * (ROUNDS - 1):
+            with booted(cell) as (ready, folder):
+                clocks[cell.emitter].append(trial(ready, folder, *TRIALS["20 ms"]).clock)
+        for cell in cells:
+            with booted(cell) as (ready, folder):
+                fast, slow, refusing, hanging = (trial(ready, folder, *each) for each in TRIALS.values())
+                load = load_time(ready, folder) if cell.requirement else 0
+            clocks[cell.emitter].append(fast.clock)
+            best, *_, worst = sorted(clocks[cell.emitter])
+            clock = f"{(best - min(clocks['none'])) * 1000:+.0f} ms ({(worst - best) * 1000:.0f})"
             print(
-                f"| {emitter} | {load * 1000:.0f} ms | {fast.requests:.1f} | {fast.hooks * 1000:.0f} ms "
-                f"| {(fast.clock - control) * 1000:+.0f} ms | {refusing.hooks:.2f} s | {hanging.hooks:.2f} s "
+                f"| {cell.emitter} | {load * 1000:.0f} ms | {fast.requests:.1f} | {fast.hooks * 1000:.0f} ms "
+                f"| {clock} | {refusing.hooks:.2f} s | {hanging.hooks:.2f} s "
                 f"| {hanging.scheduler:.3f} s | {slow.stored} of {TRIALS['0.5 s'][1]} |",
                 flush=True,
             )
