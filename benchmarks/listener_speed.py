@@ -1,8 +1,8 @@
 """Our listener beside official, lite and no plugin, each under a real scheduler with its own time limits.
 
 A task is a PythonOperator with an inlet and an outlet, in a chain. `In hooks` is the time that its process
-spends in the listeners' hooks. `By the clock` is the whole DAG run, less the control's, over its tasks: the best
-of several rounds, which take turns because a shared machine drifts. The spread of the rounds is in brackets.
+spends in the listeners' hooks. `By the clock` is the whole DAG run, less the control's, over its tasks: the
+best of several rounds, which take turns because a shared machine drifts. Their spread is in brackets.
 """
 
 import statistics

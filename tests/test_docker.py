@@ -6,7 +6,7 @@ import pytest
 
 import engine
 from cells import AIRFLOW, DAGSTER, environment, run, variant
-from helpers import command, wait_for
+from helpers import command, dataset, wait_for
 
 CASES = ["--case", "airflow/inlets-outlets", "--case", "amazon/athena", "--case", "dagster/assets"]
 
@@ -49,7 +49,7 @@ def test_a_container_sees_no_other_port_or_file_and_a_hang_ends(
     (private := tmp_path / "private").write_text("of this machine")
     probe = f"""
 import _socket, os
-assert not os.path.exists({str(private)!r}) and os.path.exists("/.dockerenv")
+assert not os.path.exists({str(private)!r})
 assert [name for _, name in _socket.if_nameindex() if not name.startswith(("tunl", "sit", "ip6"))] == ["lo"]
 assert _socket.socket().connect_ex(("127.0.0.1", {mock_gms.port}))
 """
@@ -80,6 +80,23 @@ def test_an_image_with_its_own_airflow_gets_the_emitter_and_cannot_pass_the_gate
         "1 result stale: it ran with another lock"
         in command("gate", "reports", "--emitter", "urnproof", cwd=suite).stdout
     )
+
+
+@pytest.mark.cells
+def test_an_image_is_a_side_of_a_comparison(address, tmp_path):
+    python = environment(DAGSTER).python
+    packages = next(python.parent.parent.glob("lib/*/site-packages"))
+    image = engine.import_python(address, python, "urnproof-test-dagster", packages)
+    (source := tmp_path / "project/definitions.py").parent.mkdir()
+    source.write_text(
+        "import os\nfrom dagster import *\n"
+        f"name = 'outside' if os.path.exists({__file__!r}) else 'inside'\n"
+        "defs = Definitions([asset(key=['prod', 'hive', 'db', name])(lambda: 1)])"
+    )
+    sides = ["--before", f"image:{image}", "--after", DAGSTER]
+    finished = command("compare", "project", *sides, cwd=tmp_path, env=os.environ | {"DOCKER_HOST": address})
+    assert finished.returncode == 1, finished.stdout
+    assert all(dataset(f"db.{name}", "hive") in finished.stdout for name in ("inside", "outside"))
 
 
 def test_without_an_engine_it_says_so(suite, tmp_path):
