@@ -26,8 +26,6 @@ from urnproof.suite import locks
 from urnproof.suite.matrix import HARNESS, REPORTERS, Cell, Locked, Packages
 
 DRIVERS = Path(__file__).parent.parent / "drivers"
-# Raise it when a driver's `prepare` changes, so that cached templates are made again.
-_TEMPLATE_VERSION = "2"
 # Migrating Airflow's database takes about 10 s on an idle machine.
 _PREPARE_DEADLINE = 600
 
@@ -242,7 +240,9 @@ def template(cell: Cell, environment: Environment, installer: Installer, say: Sa
     parts = sorted(
         f"{name}=={version}" for name, version in environment.versions.items() if _owns_tables(name)
     )
-    return cache.folder(f"templates/{cache.digest(_TEMPLATE_VERSION, *parts)}", make, installer.processes)
+    # A driver's `prepare` is there, with the settings that it writes.
+    parts += [file.read_text() for file in DRIVERS.glob(f"*/{cell.spec.orchestrator}/__init__.py")]
+    return cache.folder(f"templates/{cache.digest(*parts)}", make, installer.processes)
 
 
 def _owns_tables(name: str) -> bool:

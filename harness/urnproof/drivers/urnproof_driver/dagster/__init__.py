@@ -11,7 +11,8 @@ from urnproof_driver import Failure, Message, emitter
 INSTANCE_SETTINGS = """\
 telemetry: {enabled: false}
 compute_logs: {module: dagster._core.storage.noop_compute_log_manager, class: NoOpComputeLogManager}
-run_queue: {dequeue_interval_seconds: 1}
+# After a code server has restarted, the daemon may hold it for unreachable until it next looks.
+run_queue: {dequeue_interval_seconds: 1, max_user_code_failure_retries: 30, user_code_failure_retry_delay: 1}
 """
 
 
