@@ -35,6 +35,14 @@ class Sql(BaseOperator):
     def execute(self, context):
         pass
 """
+SWAPS = {
+    "listed": "INSERT INTO archive.orders (customer, id, amount) SELECT id, customer, amount FROM orders",
+    "by-position": "INSERT INTO archive.orders SELECT customer, id, amount FROM orders",
+}
+REAL_SHOP = {
+    "services": ["postgres"],
+    "connections": {"shop": SHOP | {"host": "127.0.0.1", "port": "${postgres_port}", "login": "urnproof"}},
+}
 
 # Name -> the body of the DAG, the case's other keys, and what is stored before.
 TRIALS = {
@@ -97,6 +105,10 @@ TRIALS = {
         {},
         [],
     ),
+    **{
+        name: (f'SQLExecuteQueryOperator(task_id="load", conn_id="shop", sql="{sql}")', REAL_SHOP, [])
+        for name, sql in SWAPS.items()
+    },
     "bad-setting": ('step("load")', {"settings": {"retries": "many"}}, []),
 }
 
@@ -154,6 +166,18 @@ def test_a_bad_outlet_is_logged_and_loses_no_other(results):
     assert edges(results["bad-outlets"], "output") == {dataset("d_2023-12-31", "hive")}
     log = results["bad-outlets"]["log"].read_text()
     assert all(cause in log for cause in ("EU is no env", "'missing' is undefined", "holds a secret"))
+
+
+@pytest.mark.parametrize("name", SWAPS)
+def test_columns_that_swap_places_get_no_edge_by_their_names(results, name):
+    if results[name]["verdict"] == "skipped":
+        pytest.skip(results[name]["reason"])
+    [snapshot] = read_snapshots(Path(results[name]["log"]).with_name("snapshot.json"))
+    [edge] = snapshot.entities[LOAD]["dataJobInputOutput"]["fineGrainedLineages"]
+    assert edge["upstreams"] == [f"urn:li:schemaField:({dataset('shop.public.orders', 'postgres')},amount)"]
+    assert edge["downstreams"] == [
+        f"urn:li:schemaField:({dataset('shop.archive.orders', 'postgres')},amount)"
+    ]
 
 
 def test_another_listener_is_named(results):

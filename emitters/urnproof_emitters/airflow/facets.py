@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from urnproof_emitters import naming
 from urnproof_emitters.airflow import versions
 
 _PROVIDER = "airflow.providers.openlineage"
@@ -55,9 +56,9 @@ def read(task: Any, instance: Any, *, failed: bool) -> Facets | None:
         return Facets([], [], [], None)
     inputs, outputs = lineage.inputs or [], lineage.outputs or []
     doubt = "it reports an extraction error" if "extractionError" in (lineage.run_facets or {}) else None
-    return Facets(
-        list(map(_named, inputs)), list(map(_named, outputs)), list(_columns(inputs, outputs)), doubt
-    )
+    query = _get((lineage.job_facets or {}).get("sql"), "query")
+    columns = list(_columns(inputs, outputs, query))
+    return Facets(list(map(_named, inputs)), list(map(_named, outputs)), columns, doubt)
 
 
 def _custom_extractor(task: Any) -> Any:
@@ -93,8 +94,8 @@ def _by_ending(datasets: Iterable[Named]) -> dict[tuple[str, str], Named | None]
     return found
 
 
-def _columns(inputs: list[Any], outputs: list[Any]) -> Iterator[tuple[Column, Column]]:
-    """Only edges between columns that exist, as far as the schemas in the facets can tell."""
+def _columns(inputs: list[Any], outputs: list[Any], query: str | None) -> Iterator[tuple[Column, Column]]:
+    """Only edges that the schemas and the query in the facets bear out, as far as there are any."""
     datasets = _by_ending(map(_named, outputs)) | _by_ending(map(_named, inputs))
     schemas = {
         _named(each): {_get(field, "name").lower(): _get(field, "name") for field in fields}
@@ -111,9 +112,20 @@ def _columns(inputs: list[Any], outputs: list[Any]) -> Iterator[tuple[Column, Co
     # For a script that writes several tables, the provider gives each the columns of them all.
     uses = Counter(map(repr, facets.values()))
     for output, fields in facets.items():
-        for name, sources in fields.items() if uses[repr(fields)] == 1 else ():
-            for source in _get(sources, "inputFields") or ():
+        if uses[repr(fields)] > 1:
+            continue
+        for name in _borne_out(fields, query, output, list(schemas.get(output, ()))):
+            for source in _get(fields[name], "inputFields") or ():
                 dataset = datasets.get((_get(source, "namespace"), _get(source, "name").lower()))
                 upstream, downstream = column(dataset, _get(source, "field")), column(output, name)
                 if upstream and downstream:
                     yield upstream, downstream
+
+
+def _borne_out(names: Iterable[str], query: str | None, output: Named, schema: list[str]) -> Iterable[str]:
+    if not query:
+        return names
+    from urnproof_emitters.sql.columns import filled_by_name
+
+    platform = naming.platform_of(output.namespace.partition(":")[0])
+    return filter(filled_by_name(query, platform, schema), names)
