@@ -13,7 +13,7 @@ from urnproof.gms.replay import read_snapshots
 from urnproof.metadata import urns
 from urnproof.report import merge
 from urnproof.report.markdown import code, table
-from urnproof.report.results import Result
+from urnproof.report.results import Result, Results
 from urnproof.report.upgrades import upgrades
 from urnproof.suite.matrix import CONTROL, OFFICIAL
 from urnproof.suite.suite import Suite
@@ -33,9 +33,9 @@ Made from the results of the nightly tier by `make findings`; do not edit it. A 
 
 
 class Page:
-    def __init__(self, suite: Suite, merged: merge.Merged) -> None:
-        self._suite, self._merged = suite, merged
-        self._results = {(each.cell, each.case): each for each in merged.run.results if not each.advisory}
+    def __init__(self, suite: Suite, run: Results) -> None:
+        self._suite, self._run = suite, run
+        self._results = {(each.cell, each.case): each for each in run.results if not each.advisory}
         self._cells = suite.matrix.cells
 
     def _versions(self, stack: str) -> dict[str, str]:
@@ -46,9 +46,11 @@ class Page:
     def upgrades(self) -> Iterator[str]:
         yield "## Which upgrade changes which URN\n\nDatasets, flows and jobs that the official plugin names."
         unchanged = []
-        for emitter, earlier, later, _, moves in upgrades(self._suite.matrix, self._merged):
+        for emitter, earlier, later, _, failed, moves in upgrades(self._suite.matrix, self._run):
             if emitter != OFFICIAL or self._suite.matrix.stacks[later].latest:
                 continue
+            if failed:
+                sys.exit(f"{failed} cases did not run on {earlier} or {later}")
             was, now = self._versions(earlier), self._versions(later)
             title = ", ".join(f"{axis} {was[axis]} to {now[axis]}" for axis in now if was[axis] != now[axis])
             stacks = f"`{earlier}` to `{later}`"
@@ -147,4 +149,4 @@ class Page:
 
 
 if __name__ == "__main__":
-    print(Page(Suite(), merge.merge([Path(sys.argv[1])])).text())
+    print(Page(Suite(), merge.merge([Path(sys.argv[1])]).run).text())

@@ -62,10 +62,9 @@ def folder(tmp_path):
             "airflow-latest", "official", "airflow/fixed", Verdict.ERROR, reason="no install", advisory=True
         ),
     ]
-    for number, (results, snapshot) in enumerate([(first, BEFORE), (second, AFTER)], 1):
+    for number, results in enumerate([first, second], 1):
         Results(results=results, seconds=2, shard=(number, 2)).write(out := tmp_path / f"shards/{number}")
         (kept := case_folder(out, results[0].cell, "amazon/copy")).mkdir(parents=True)
-        (kept / "snapshot.json").write_bytes(snapshot.to_json())
         (kept / "run.log").write_text(f"the log's last words {HOSTILE}")
     was = [
         result(NEW, "official", "amazon/copy"),
@@ -230,6 +229,30 @@ def test_the_page_filters_shows_upgrades_and_keeps_names_as_text(folder, opened)
     assert signs.all_inner_texts() == ["✗"]
     page.get_by_text(f"{OLD} → {NEW}: 1 URN in 1 case").click()
     assert page.locator("#upgrades mark").inner_text() == "lake/"
+
+
+def test_a_merged_file_alone_shows_the_upgrades(folder, opened):
+    report(folder, "--merged", "elsewhere/results.json")
+    command("report", "elsewhere", "--html", "report.html", cwd=folder)
+    assert (
+        f"{OLD} → {NEW}: 1 URN in 1 case" in opened(folder / "report.html").locator("#upgrades").inner_text()
+    )
+
+
+@pytest.mark.parametrize("verdict", [Verdict.ERROR, Verdict.SKIPPED])
+def test_an_upgrade_with_a_case_that_did_not_run_is_not_called_unchanged(tmp_path, opened, verdict):
+    results = [result(stack, emitter, "a/same") for stack in (OLD, NEW) for emitter in ("official", "lite")]
+    results += [
+        result(OLD, "official", "a/broken"),
+        result(NEW, "official", "a/broken", verdict, picture=None),
+    ]
+    Results(results=results).write(tmp_path)
+    command("report", ".", "--html", "report.html", cwd=tmp_path)
+    shown = opened(tmp_path / "report.html").locator("#upgrades").inner_text()
+    official, lite = shown.split("lite")
+    assert "1 case did not run" in official
+    assert "No change" not in official
+    assert f"No change: {OLD} → {NEW} (1 case)" in lite
 
 
 def test_the_page_holds_a_whole_nightly_run(tmp_path, opened):

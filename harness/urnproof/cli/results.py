@@ -44,7 +44,7 @@ def report(
     changes = merge.changes(merge.merge(earlier).run, merged.run) if earlier else None
     if html_file:
         write_atomically(
-            html_file, html.render(merged, changes, upgrades.upgrades(Suite(suite).matrix, merged))
+            html_file, html.render(merged, changes, upgrades.upgrades(Suite(suite).matrix, merged.run))
         )
     if markdown_file:
         write_atomically(markdown_file, markdown.render(merged.run, changes).encode())

@@ -4,7 +4,7 @@ from typing import Literal
 
 import msgspec
 
-from urnproof.compare.graph import Graph, Level
+from urnproof.compare.graph import Edge, Graph, Level, Source
 from urnproof.metadata import urns
 from urnproof.metadata.snapshot import Snapshot
 
@@ -18,6 +18,15 @@ class Picture(msgspec.Struct, frozen=True):
 
     nodes: list[tuple[str, State]]
     edges: list[tuple[int, int, State]]
+
+    def graph(self) -> Graph:
+        """The later side."""
+        names = [urn for urn, _ in self.nodes]
+        edges = (Edge(names[to], "upstream", names[of]) for of, to, state in self.edges if state != "removed")
+        return Graph(
+            {urn for urn, state in self.nodes if state != "removed"},
+            {edge: Source(edge.of, "", "") for edge in edges},
+        )
 
 
 def lineage(graph: Graph) -> set[tuple[str, str]]:

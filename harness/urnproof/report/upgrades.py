@@ -1,15 +1,11 @@
-"""Which upgrade changes which URN, from the snapshots of one emitter on two stacks."""
+"""Which upgrade changes which URN, from the results of one emitter on two stacks."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from urnproof.compare.diff import diff
-from urnproof.compare.graph import Level
-from urnproof.compare.picture import NAMED
-from urnproof.gms.replay import read_snapshots
-from urnproof.metadata import urns
-from urnproof.report.merge import Merged
-from urnproof.report.results import Result
+from urnproof.compare.delta import delta
+from urnproof.compare.picture import Picture
+from urnproof.report.results import Result, Results, Verdict
 from urnproof.suite.matrix import Matrix
 
 
@@ -22,42 +18,49 @@ class Move(NamedTuple):
 
 
 class Upgrade(NamedTuple):
+    """`cases` were compared. `failed` ones could not be, as they did not run on one of the stacks."""
+
     emitter: str
     earlier: str
     later: str
     cases: int
+    failed: int
     moves: list[Move]
 
 
-def upgrades(matrix: Matrix, merged: Merged) -> Iterator[Upgrade]:
-    """For each stack that `upgrades` or borrows from another, over the cases that ran on both."""
+def upgrades(matrix: Matrix, run: Results) -> Iterator[Upgrade]:
+    """For each stack that `upgrades` or borrows from another, over the cases that both have."""
     results: dict[tuple[str, str], dict[str, Result]] = {}
-    for result in merged.run.results:
-        if result.picture and result.golden:
-            results.setdefault(result.place, {})[result.case] = result
+    for result in run.results:
+        cases = results.setdefault(result.place, {})
+        # Of a case's results in two modes, one that can be compared.
+        if _picture(result) or result.case not in cases:
+            cases[result.case] = result
     for (later, emitter), now in results.items():
         stack = matrix.stacks.get(later)
         for earlier in [*stack.upgrades, *filter(None, [stack.borrows])] if stack else ():
             was = results.get((earlier, emitter), {})
-            pairs = [(was[case], now[case]) for case in now if case in was]
-            pairs = [pair for pair in pairs if all(merged.kept(each, "snapshot.json") for each in pair)]
-            if pairs:
-                moves = [move for pair in pairs for move in _moves(merged, *pair)]
-                yield Upgrade(emitter, earlier, later, len(pairs), moves)
+            compared, failed, moves = 0, 0, list[Move]()
+            for case in (case for case in now if case in was):
+                if (before := _picture(was[case])) and (after := _picture(now[case])):
+                    compared += 1
+                    moves += _moves(case, before, after)
+                elif {was[case].verdict, now[case].verdict} & {Verdict.ERROR, Verdict.SKIPPED}:
+                    failed += 1
+            if compared or failed:
+                yield Upgrade(emitter, earlier, later, compared, failed, moves)
 
 
-def _names(result: Result) -> list[str]:
-    return [urn for urn, state in result.picture.nodes if state != "removed"] if result.picture else []
+def _picture(result: Result) -> Picture | None:
+    return result.picture if result.golden else None
 
 
-def _moves(merged: Merged, earlier: Result, later: Result) -> Iterator[Move]:
-    if _names(earlier) == _names(later):
-        return
-    before, after = read_snapshots(
-        *filter(None, (merged.kept(each, "snapshot.json") for each in (earlier, later)))
-    )
-    delta = diff(before, after, Level.URNS).delta
-    changes = [*sorted(delta.renames.items()), *((urn, "") for urn in sorted(delta.missing))]
-    for old, new in [*changes, *(("", urn) for urn in sorted(delta.added))]:
-        if urns.entity_type(old or new) in NAMED:
-            yield Move(later.case, old, new)
+def _moves(case: str, earlier: Picture, later: Picture) -> list[Move]:
+    if earlier == later:
+        return []
+    change = delta(earlier.graph(), later.graph(), set(), ({}, {}))
+    return [
+        *(Move(case, old, new) for old, new in sorted(change.renames.items())),
+        *(Move(case, old, "") for old in sorted(change.missing)),
+        *(Move(case, "", new) for new in sorted(change.added)),
+    ]

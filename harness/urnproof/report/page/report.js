@@ -145,13 +145,15 @@ function matrix() {
 }
 
 function upgrades() {
-  const one = ({ earlier, later, cases, moves }) => folded(
-    `${earlier} → ${later}: ${count(moves.length, "URN")} in ${count(cases, "case")}`,
+  const one = ({ earlier, later, cases, failed, moves }) => folded(
+    `${earlier} → ${later}: ${count(moves.length, "URN")} in ${count(cases, "case")}` +
+      (failed ? `, and ${count(failed, "case")} did not run` : ""),
     () => table(["Case", "Before", "After"], moves.map(([name, values]) => [name, ...values.map(marked)])));
+  const isStill = ({ failed, moves }) => !failed && !moves.length;
   const still = (steps) => steps.length > 0 &&
-    h("p", { class: "soft" }, "No change: ", steps.map(({ earlier, later }) => `${earlier} → ${later}`).join(", "));
+    h("p", { class: "soft" }, "No change: ", steps.map(({ earlier, later, cases }) => `${earlier} → ${later} (${count(cases, "case")})`).join(", "));
   return section("Which upgrade changes which URN", [...groupBy(data.upgrades, (each) => each.emitter)].map(([emitter, steps]) =>
-    [h("h3", {}, emitter), steps.filter((each) => each.moves.length).map(one), still(steps.filter((each) => !each.moves.length))]));
+    [h("h3", {}, emitter), steps.filter((each) => !isStill(each)).map(one), still(steps.filter(isStill))]));
 }
 
 const newly = new Set(data.news?.flatMap(([, places]) => places));
