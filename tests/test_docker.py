@@ -49,7 +49,7 @@ def test_a_container_sees_no_other_port_or_file_and_a_hang_ends(
     (private := tmp_path / "private").write_text("of this machine")
     probe = f"""
 import _socket, os
-assert not os.path.exists({str(private)!r})
+assert not os.path.exists({str(private)!r}) and os.path.exists("/.dockerenv")
 assert [name for _, name in _socket.if_nameindex() if not name.startswith(("tunl", "sit", "ip6"))] == ["lo"]
 assert _socket.socket().connect_ex(("127.0.0.1", {mock_gms.port}))
 """
