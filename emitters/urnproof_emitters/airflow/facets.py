@@ -127,5 +127,4 @@ def _borne_out(names: Iterable[str], query: str | None, output: Named, schema: l
         return names
     from urnproof_emitters.sql.columns import filled_by_name
 
-    platform = naming.platform_of(output.namespace.partition(":")[0])
-    return filter(filled_by_name(query, platform, schema), names)
+    return filter(filled_by_name(query, naming.from_openlineage(*output).platform, schema), names)

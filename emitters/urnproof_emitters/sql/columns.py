@@ -54,7 +54,8 @@ def _agreeing(sql: str, dialect: Dialect, schema: Names) -> set[str] | None:
     branches = _branches(query)
     if target is None and len(branches) == 1:
         return None
-    names, places = branches[0] if target is None else target, _places(branches)
+    names = branches[0] if target is None else target
+    places = _places(branches)
     return {name for place, name in enumerate(names) if places.get(name) == {place}}
 
 
@@ -124,11 +125,16 @@ def _branches(query: Sequence[Token]) -> list[Names]:
         # The parser lets the columns of such a subquery replace those of its query.
         if any(map(_selects, _levels(selected))):
             raise Unsure
-        ends = (item[-1] for item in _items(selected))
-        branches.append([end.text.lower() if end.is_name else _STAR * (end.key == _STAR) for end in ends])
+        branches.append([_name(item[-1]) for item in _items(selected)])
     if len(branches) != 1 + sum(each.key in SET_OPERATORS for each in query):
         raise Unsure
     return branches
+
+
+def _name(last: Token) -> str:
+    if last.key == _STAR:
+        return _STAR
+    return last.text.lower() if last.is_name else ""
 
 
 def _places(branches: list[Names]) -> dict[str, set[int]]:
