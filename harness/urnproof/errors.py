@@ -22,6 +22,10 @@ class InputError(UrnproofError):
     exit_code = Exit.BAD_INPUT
 
 
+class InputErrorInCell(InputError):
+    """A mistake of the user's that shows only once a cell runs. It stops the command, not just one case."""
+
+
 class RunError(UrnproofError):
     """Something could not run, or ran and proved nothing."""
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from urnproof.errors import InputError
 
+_CHUNK = 1 << 20
+
 
 def read_text(path: Path) -> str:
     try:
@@ -30,15 +32,38 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise InputError(f"{path}: cannot write it: {error.strerror}") from None
 
 
+def file_digest(path: Path) -> str:
+    """Of its content, less line ends. What is no file, such as a broken link, has a word for a digest."""
+    try:
+        if not path.is_file():
+            return "folder" if path.is_dir() else "special" if path.exists() else "absent"
+        found = hashlib.sha256()
+        with path.open("rb") as file:
+            while chunk := file.read(_CHUNK):
+                chunk += file.read(1) if chunk.endswith(b"\r") else b""
+                found.update(chunk.replace(b"\r\n", b"\n"))
+        return found.hexdigest()[:16]
+    except (OSError, ValueError):
+        return "unreadable"
+
+
 def folder_digest(folder: Path, *without: Path) -> str:
     """Of the names and contents of its files, less hidden ones, what tools leave behind, and line ends."""
-    found = hashlib.sha256()
+    found, visited = hashlib.sha256(), {os.path.realpath(folder)}
+
+    def is_new(path: Path) -> bool:
+        """A link may lead back to a folder above it."""
+        real = os.path.realpath(path)
+        seen = path.is_symlink() and real in visited
+        visited.add(real)
+        return not seen
+
     for parent, folders, names in os.walk(folder, followlinks=True):
         below = [Path(parent, name) for name in sorted(folders)]
-        folders[:] = [each.name for each in below if not (each in without or _is_left_behind(each, folder))]
+        kept = [path for path in below if not (path in without or _is_left_behind(path, folder))]
+        folders[:] = [path.name for path in kept if is_new(path)]
         for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
-            content = hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
-            found.update(f"{path.relative_to(folder).as_posix()} {content}\n".encode())
+            found.update(os.fsencode(f"{path.relative_to(folder).as_posix()} {file_digest(path)}\n"))
     return found.hexdigest()[:16]
 
 

@@ -5,12 +5,14 @@ Commands import what they need when they run, which keeps `--help` and `diff` qu
 
 import signal
 import sys
-from typing import Any
+from pathlib import Path
+from typing import Any, NoReturn
 
 import click
 
 from urnproof.cli import files, goldens, matrix, own, results
-from urnproof.errors import UrnproofError
+from urnproof.errors import Exit, UrnproofError
+from urnproof.reporters.masking import replace_url_secrets
 
 _INTERRUPTED = 130
 
@@ -23,11 +25,37 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except UrnproofError as error:
-            click.echo(f"error: {error}", err=True)
-            sys.exit(error.exit_code)
+            _fail(str(error), error.exit_code)
+        except click.ClickException as error:
+            error.message = replace_url_secrets(error.message)  # type: ignore[misc]
+            raise
+        except (click.exceptions.Exit, click.Abort):
+            raise
+        except MemoryError:
+            # Reported below, when the traceback no longer holds on to the memory.
+            pass
+        except Exception as error:  # noqa: BLE001
+            # Python would exit with 1, which here means that a difference was found.
+            _fail(_crash(error), Exit.COULD_NOT_RUN)
         except KeyboardInterrupt:
             click.echo("interrupted", err=True)
             sys.exit(_INTERRUPTED)
+        return _fail("there is not enough memory to finish, so nothing is proved", Exit.COULD_NOT_RUN)
+
+
+def _fail(message: str, code: Exit) -> NoReturn:
+    click.echo(f"error: {replace_url_secrets(message)}", err=True)
+    sys.exit(code)
+
+
+def _crash(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    import traceback
+
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"{Path(last.filename).name}, line {last.lineno}"
+    return f"urnproof stopped on an unexpected {type(error).__name__} in {place}: {error}"
 
 
 @click.group(

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from urnproof.cli import options
-from urnproof.errors import Exit
+from urnproof.errors import Exit, InputError
 
 
 @click.command()
@@ -15,7 +15,11 @@ from urnproof.errors import Exit
 @options.cell
 @options.case
 @click.option("--divergences", is_flag=True, help="Propose divergences for cells that differ, not goldens.")
-@options.emitter
+@click.option(
+    "--emitter",
+    metavar="NAME|WHEEL|DIR|REQUIREMENT",
+    help="Propose this emitter's approved output or, with --divergences, its divergences.",
+)
 @options.out
 @options.jobs
 @options.suite
@@ -31,7 +35,8 @@ def record(
 ) -> None:
     """Propose goldens from two equal runs of each official cell.
 
-    With neither --tier nor --cell, every stack is recorded.
+    With --emitter, propose that emitter's approved output instead. With neither --tier nor --cell, every
+    stack is recorded.
     """
     from urnproof.compare.findings import count
     from urnproof.report import terminal
@@ -40,10 +45,12 @@ def record(
     from urnproof.run.check import Check
     from urnproof.suite.suite import Selection, Suite
 
-    if emitter and not divergences:
-        raise click.UsageError("--emitter needs --divergences: goldens come only from the official plugins")
-    check = Check(Suite(suite), None, emitter)
-    plan = check.plan(Selection(tier, cells or ["*"], cases))
+    check, selection = Check(Suite(suite)), Selection(tier, cells or ["*"], cases)
+    check, plan = (
+        Check.for_emitter(check.suite, emitter, selection) if emitter else (check, check.plan(selection))
+    )
+    if not plan:
+        raise InputError(f"--emitter: the selection holds no cell of {emitter}")
     where = [
         *(["--suite", str(suite)] if suite else []),
         *(["--out", str(out)] if out != Path("reports") else []),
@@ -57,12 +64,18 @@ def record(
             f"Write a cause and a reason for each entry in {files}, then run: {accept}" if drafts else None
         )
     else:
-        results, proposed = recording.goldens(check.suite, plan, options.for_runner(out, jobs))
+        if emitter:
+            results, proposed = recording.approved_output(
+                check.suite, plan, options.for_runner(out, jobs), emitter
+            )
+        else:
+            results, proposed = recording.goldens(check.suite, plan, options.for_runner(out, jobs))
+        what = count(proposed, "approved output" if emitter else "golden")
         failed = [result for result in results if not result.passed]
-        closing = (
-            f"Proposed {count(proposed, 'golden')}. Review and take with: {accept}" if proposed else None
-        )
-    click.echo("\n\n".join([*terminal.failures(failed), closing or "Nothing to propose."]))
+        closing = f"Proposed {what}. Review and take with: {accept}" if proposed else None
+    click.echo(
+        "\n\n".join([*terminal.leaks(results), *terminal.failures(failed), closing or "Nothing to propose."])
+    )
     sys.exit(Results(results=failed, problems=[], seconds=0).exit_code if failed else Exit.OK)
 
 
@@ -76,7 +89,6 @@ def accept(
     cells: tuple[str, ...], cases: tuple[str, ...], dry_run: bool, out: Path, suite: Path | None
 ) -> None:
     """Show what `record` proposed, and take it into golden/."""
-    from urnproof.errors import InputError
     from urnproof.run.accept import Review
     from urnproof.suite.suite import Suite
 

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from urnproof.reporters.masking import replace_url_secrets
+
 if TYPE_CHECKING:
     from urnproof.run.interpreters import Interpreter
     from urnproof.run.options import Options
@@ -57,7 +59,7 @@ def container(runner: str, image: str | None, pythons: list[str]) -> "Interprete
 
 
 def say(line: str) -> None:
-    click.echo(line, err=True)
+    click.echo(replace_url_secrets(line), err=True)
 
 
 def for_runner(folder: Path, parallel: int | None, python: Path | None = None) -> "Options":

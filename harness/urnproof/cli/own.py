@@ -1,6 +1,7 @@
 """`compare`, `capture` and `init`: the commands for a user's own pipelines."""
 
 import dataclasses
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +14,7 @@ from urnproof.cli.options import Command
 from urnproof.errors import Exit
 
 if TYPE_CHECKING:
+    from urnproof.compare.coverage import Coverage
     from urnproof.run.comparing import Plan
     from urnproof.run.options import Options
     from urnproof.suite.cases import Own
@@ -43,8 +45,11 @@ _PER_SIDE: dict[str, dict[str, Any]] = {
     "setting": {**_PAIRS, "help": "A key of [datahub], or of the sensor's config."},
 }
 _SHARED: dict[str, dict[str, Any]] = {
-    "connections": {"type": _FILE, "help": "As `airflow connections export` writes: .json, .yaml or .env."},
-    "variables": {"type": _FILE, "help": "As `airflow variables export` writes, or .yaml or .env."},
+    "connections": {
+        "type": _FILE,
+        "help": "Airflow's .json, .yaml or .env, or Astro's airflow_settings.yaml.",
+    },
+    "variables": {"type": _FILE, "help": "Likewise."},
     "python-path": {"multiple": True, "type": _SOURCE, "help": "Another folder of helper modules."},
     "env": {**_PAIRS, "help": "A variable for the cell, which inherits none."},
     "execute": {"is_flag": True, "help": "Run the bodies of tasks and ops too."},
@@ -53,6 +58,12 @@ _SHARED: dict[str, dict[str, Any]] = {
         "metavar": "HOST[:PORT]",
         "help": "Let it be dialled, with your credentials.",
     },
+    "not-secret": {
+        "multiple": True,
+        "metavar": "NAME",
+        "help": "A variable or extra that only looks secret.",
+    },
+    "unchecked": {"type": _FILE, "help": "A file that names the tasks which may go unchecked, and why."},
 }
 _deadline = click.option(
     "--deadline",
@@ -60,6 +71,12 @@ _deadline = click.option(
     default=600,
     show_default=True,
     help="Seconds for each DAG, or for all Dagster jobs.",
+)
+_strict = click.option(
+    "--strict",
+    is_flag=True,
+    expose_value=False,
+    help="Exit 3 where a task is not checked. That is the default.",
 )
 
 
@@ -79,9 +96,15 @@ def _world(*, after: bool = False) -> Callable[[Command], Command]:
 def _own(path: Path, given: dict[str, Any]) -> "Own":
     from urnproof.suite.cases import Own
 
-    files = {name: str(given[name]) for name in ("airflow_cfg", "connections", "variables") if given[name]}
-    paths, hosts = list(map(str, given["python_path"])), list(given["allow_host"])
-    return Own(path=str(path), python_path=paths, execute=given["execute"], allow_hosts=hosts, **files)
+    names = ("airflow_cfg", "connections", "variables", "unchecked")
+    return Own(
+        path=str(path),
+        python_path=list(map(str, given["python_path"])),
+        execute=given["execute"],
+        allow_hosts=list(given["allow_host"]),
+        not_secret=list(given["not_secret"]),
+        **{name: str(given[name]) for name in names if given[name]},
+    )
 
 
 def _settings(given: dict[str, Any]) -> dict[str, Any]:
@@ -102,13 +125,34 @@ def _plan(path: Path, cell: str, given: dict[str, Any]) -> "Plan":
         given["with"],
         given["requirements"],
         given["constraints"],
+        options.say,
     )
     return Plan(
         side,
         capture.spec_for(
             side, _own(path, given), given["env"], _settings(given), given["deadline"], options.say
         ),
+        frozenset(given["setting"]),
     )
+
+
+def _refuse_packages(given: dict[str, Any], prefix: str = "") -> None:
+    """For a side that is the user's own Python or image."""
+    for name in ("with", "requirements", "constraints"):
+        if given[prefix + name]:
+            option = f"--{prefix}{name}".replace("_", "-")
+            raise click.UsageError(f"{option} would change nothing: python: and image: are used as they are")
+
+
+def _draft_acceptance(seen: "Coverage", folder: Path) -> None:
+    from urnproof.files import write_atomically
+    from urnproof.suite import unchecked
+
+    if seen.open_gaps:
+        write_atomically(draft := folder / unchecked.DRAFT, unchecked.draft(seen))
+        options.say(
+            f"To accept what is not checked, write the reasons in a copy of {draft}: --unchecked FILE"
+        )
 
 
 def _runner(folder: Path, given: dict[str, Any], python: str) -> "Options":
@@ -122,13 +166,13 @@ def _runner(folder: Path, given: dict[str, Any], python: str) -> "Options":
 @click.option("--after", required=True, metavar="CELL", help="Likewise.")
 @click.option("--after-path", type=_SOURCE, help="The pipelines of the later side, if they are elsewhere.")
 @click.option("--catalog", type=_FILE, help="An MCP file. Marks edges to datasets that it lacks.")
-@click.option("--strict", is_flag=True, help="Exit 3 also where a task is not checked.")
+@_strict
 @click.option(
     "--out",
     type=options.FOLDER,
     default="reports/compare",
     show_default=True,
-    help="For the HTML, the CSV and logs.",
+    help="For the page, the CSV, the JSON and logs.",
 )
 @_world(after=True)
 @_deadline
@@ -141,7 +185,6 @@ def compare(
     after: str,
     after_path: Path | None,
     catalog: Path | None,
-    strict: bool,
     out: Path,
     **given: Any,
 ) -> None:
@@ -162,16 +205,21 @@ def compare(
         "setting": given["setting"] | given["after_setting"],
     }
     plans = _plan(path, before, given), _plan(after_path or path, after, given | later)
+    if plans[1].side.interpreter:
+        _refuse_packages(given, "after_")
+    if all(plan.side.interpreter for plan in plans):
+        _refuse_packages(given)
     known = comparing.read_catalog(catalog) if catalog else None
-    written = (out / "compare.html", out / "urns.csv")
-    for stale in filter(Path.is_file, written):
+    written = (out / "compare.html", out / "urns.csv", out / "compare.json")
+    for stale in filter(Path.is_file, (*written, out / "before.json", out / "after.json")):
         stale.unlink()
     found = comparing.compare(*plans, known, _runner(out, given, plans[0].side.cell.spec.python))
-    for target, content in zip(written, (found.to_html(), found.to_csv()), strict=True):
+    for target, content in zip(written, (found.to_html(), found.to_csv(), found.to_json()), strict=True):
         write_atomically(target, content)
-    options.say(f"Wrote {written[0]} and {written[1]}\n")
+    _draft_acceptance(found.coverage, out)
+    options.say(f"Wrote {', '.join(map(str, written))}\n")
     click.echo(found.to_text())
-    sys.exit(found.exit_code(strict=strict))
+    sys.exit(found.exit_code)
 
 
 @click.command()
@@ -186,26 +234,20 @@ def compare(
 @options.suite
 def capture(path: Path, cell: str, out: Path, logs: Path, **given: Any) -> None:
     """Run the DAGs or jobs in a file or folder once each, and write the snapshot."""
-    from urnproof.compare.diff import loss_findings
-    from urnproof.compare.findings import count, printable, render
     from urnproof.files import write_atomically
     from urnproof.run import capture as capturing
 
-    side, spec = _plan(path, cell, given)
+    side, spec, named = _plan(path, cell, given)
+    if side.interpreter:
+        _refuse_packages(given)
     executed = capturing.capture(side, spec, _runner(logs, given, side.cell.spec.python))
-    lines = []
-    for run in executed.runs:
-        others = [f"{task} {state}" for task, state in sorted(run.tasks.items()) if state != "success"]
-        lines.append(f"{run.pipeline}: {run.ends}{' (' + ', '.join(others) + ')' if others else ''}")
-    lines += [f"not checked: {each.pipeline}.{each.task}: {each.why}" for each in executed.unchecked]
-    lines += [f"refused a connection to {address}" for address in executed.refused]
-    lines += [f"not captured: {name}: {why}" for name, why in executed.failed.items()]
-    lines += render(loss_findings(executed.snapshot.losses)).splitlines()
+    capturing.require_settings(named, [executed], "the plugin")
+    seen, stale = executed.coverage.accept(spec.acceptances(side.cell.stack))
     if executed.runs:
         write_atomically(out, executed.snapshot.to_json())
-        lines.append(f"Wrote {count(len(executed.snapshot.entities), 'entity')} to {out}")
-    click.echo("\n".join(map(printable, lines)))
-    sys.exit(Exit.COULD_NOT_RUN if executed.failed else Exit.OK)
+    _draft_acceptance(seen, logs)
+    click.echo(capturing.summary(executed, seen, stale, out))
+    sys.exit(Exit.DIFFERS if stale else Exit.COULD_NOT_RUN if seen.open_gaps else Exit.OK)
 
 
 @click.command()
@@ -221,28 +263,22 @@ def init(path: Path | None, cells: tuple[str, ...], into: Path, jobs: int | None
 
     PATH is `dags` if there is such a folder. With none, the suite gets an example DAG.
     """
-    import shlex
-
-    from urnproof.report import terminal
+    from urnproof.report.results import Results
     from urnproof.run import scaffold, sides
     from urnproof.suite.suite import Suite, reference_folder
 
     path = path or next(filter(Path.is_dir, [into / "dags"]), None)
     reference = Suite(reference_folder())
     names = cells or [scaffold.newest_cell(reference, scaffold.orchestrator_of(path) if path else "airflow")]
+    packages = given["with"], given["requirements"], given["constraints"]
     chosen = [
-        sides.resolve(
-            reference, reference.cell(name).name, given["with"], given["requirements"], given["constraints"]
-        ).cell
-        for name in names
+        sides.resolve(reference, reference.cell(name).name, *packages, options.say).cell for name in names
     ]
-    made = scaffold.files(into, chosen, _own(path, given) if path else None, given["env"], _settings(given))
-    failed = scaffold.create(into, made, options.for_runner(into / "reports", jobs))
-    where = [] if into == Path() else ["--suite", str(into)]
-    closing = (
-        "Mend that, then run `urnproof record` and `urnproof accept`."
-        if failed
-        else f"Commit them, and run: {shlex.join(['urnproof', 'run', *where])}"
+    made = scaffold.files(
+        into, chosen, _own(path or into / "dags", given), given["env"], _settings(given), example=not path
     )
-    click.echo("\n".join([*(f"Wrote {each}" for each in made), *terminal.failures(failed), closing]))
-    sys.exit(Exit.COULD_NOT_RUN if failed else Exit.OK)
+    # The case has no secret from --env. Where a host may be dialled, it takes them from here.
+    os.environ.update({name: value for name, value in given["env"].items() if given["allow_host"]})
+    results = scaffold.create(into, made, options.for_runner(scaffold.log_folder(into), jobs))
+    click.echo(scaffold.summary(into, list(made), results))
+    sys.exit(Results(results=results).exit_code)

@@ -1,6 +1,7 @@
 """Naming the part of a URN that changed."""
 
 import os.path
+import re
 from collections.abc import Container
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -9,6 +10,8 @@ from urnproof.metadata import urns
 from urnproof.metadata.schema import registry
 
 _PART_NAMES = {"origin": "env", "cluster": "env", "orchestrator": "platform", "fieldPath": "column name"}
+# As Azure has it after a container's name.
+_ACCOUNT = re.compile(r"@[^/]*")
 
 
 class Cause(NamedTuple):
@@ -49,6 +52,18 @@ def cause(old: str, new: str, instances: Container[str]) -> Cause:
 
 
 def _name_changes(was: str, now: str, part: str, entity_type: str, instances: Container[str]) -> list[str]:
+    if was.endswith("/") != now.endswith("/") and was.strip("/") and now.strip("/"):
+        rest = [name.rstrip("/") for name in (was, now)]
+        changes = _name_changes(rest[0], rest[1], part, entity_type, instances) if rest[0] != rest[1] else []
+        return [*changes, f"trailing slash {'dropped' if was.endswith('/') else 'added'}"]
+    if (was.startswith("/") and now.endswith(was)) or (now.startswith("/") and was.endswith(now)):
+        was, now = (name.removeprefix("/") for name in (was, now))
+    if ("@" in was) != ("@" in now) and _ACCOUNT.sub("", was) == _ACCOUNT.sub("", now):
+        return [f"account {'dropped' if '@' in was else 'added'}"]
+    (old_head, _, old_rest), (new_head, _, new_rest) = was.partition("."), now.partition(".")
+    is_instance = entity_type == "dataFlow" or (old_head in instances and new_head in instances)
+    if is_instance and old_rest and old_rest == new_rest and old_head.casefold() != new_head.casefold():
+        return [f"instance '{old_head}' -> '{new_head}'"]
     plain_was, plain_now = decoded(was), decoded(now)
     short, long = sorted((plain_was, plain_now), key=len)
     prefix, tail = long[: len(long) - len(short)], long[len(long) - len(short) :]

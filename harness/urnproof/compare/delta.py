@@ -33,6 +33,8 @@ def delta(golden: Graph, actual: Graph, shared: set[str], written: tuple[Entitie
     pairing = Pairing(gone | (old_parents - new_parents), new | (new_parents - old_parents))
     pairing.by_name()
     pairing.by_neighbours(golden.edges, actual.edges)
+    pairing.by_likeness(golden.edges, actual.edges)
+    pairing.by_neighbours(golden.edges, actual.edges)
     pairing.by_content(*written)
     renames = {old: now for old, now in pairing.pairs.items() if old in gone and now in new}
     expected = golden.renamed(lambda urn: renames.get(urn, urn)).edges if renames else golden.edges

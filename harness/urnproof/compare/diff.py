@@ -1,7 +1,7 @@
 """Compare two snapshots: identity first, then edges, then fields."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
@@ -14,12 +14,19 @@ from urnproof.compare.graph import Graph, Level
 from urnproof.metadata import urns
 from urnproof.metadata.canonical import encode
 from urnproof.metadata.snapshot import Loss, Snapshot
+from urnproof.reporters.masking import replace_url_secrets
 
 _LOSS_WORDS = {
     "dropped": "a GMS drops {} and reports success",
     "rejected": "a GMS rejects {}",
     "trimmed": "a GMS removes a field from {}",
     "damaged": "the client garbles the URN of {}",
+}
+_WRITE_WORDS = {
+    "seeded": "not written",
+    "created": "created only if absent",
+    "patched": "patched (PATCH)",
+    "replaced": "replaced (UPSERT)",
 }
 
 
@@ -51,7 +58,7 @@ class Diff:
             "findings": self.findings,
             "notes": self.notes,
         }
-        return msgspec.json.format(encode(report)).decode()
+        return replace_url_secrets(msgspec.json.format(encode(report)).decode())
 
 
 def diff(
@@ -98,8 +105,29 @@ def diff(
         findings += aspects.findings(
             was, now, rename, change.renames, change.missing | change.added, reported_edges
         )
+        findings += _write_findings(golden, actual, rename)
     findings.sort(key=lambda finding: get_args(Kind).index(finding.kind))
     return Diff(findings, loss_findings(golden.losses & actual.losses), change, level)
+
+
+def _write_findings(golden: Snapshot, actual: Snapshot, rename: Callable[[str], str]) -> list[Finding]:
+    """Aspects that both sides hold, but that were written in another way. A golden may not say how."""
+    if golden.kinds is None or not (golden.kinds or actual.kinds):
+        return []
+    groups: dict[tuple[str, str, str], list[Place]] = defaultdict(list)
+    for old, held in golden.entities.items():
+        urn = rename(old)
+        for aspect in held.keys() & actual.entities.get(urn, {}).keys():
+            if (was := golden.kind(old, aspect)) != (now := actual.kind(urn, aspect)):
+                groups[aspect, was, now].append(Place(urn, aspect, "", was, now))
+    return [
+        Finding(
+            "write",
+            f"{aspect} is {_WRITE_WORDS[now]} on {count(len(places), 'entity')}, and was {_WRITE_WORDS[was]}",
+            sorted(places, key=lambda place: place.urn),
+        )
+        for (aspect, was, now), places in sorted(groups.items())
+    ]
 
 
 def loss_findings(losses: Iterable[Loss], whose: str = "") -> list[Finding]:

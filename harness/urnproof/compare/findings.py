@@ -6,9 +6,10 @@ from typing import Any, Literal
 import msgspec
 
 from urnproof.metadata.canonical import encode
+from urnproof.reporters.masking import replace_url_secrets
 
 # In the order of reporting: identity, then edges, then fields.
-Kind = Literal["renamed", "entity", "loss", "edge", "aspect", "field", "truth", "invariant", "stale"]
+Kind = Literal["renamed", "entity", "loss", "edge", "aspect", "field", "write", "truth", "invariant", "stale"]
 
 _PLACES_SHOWN = 5
 _VALUE_WIDTH = 300
@@ -38,7 +39,8 @@ def count(number: int, noun: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Names come from DAGs, so control characters in them must not reach a terminal."""
+    """Names come from DAGs, so control characters in them must not reach a terminal, nor passwords."""
+    text = replace_url_secrets(text)
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)

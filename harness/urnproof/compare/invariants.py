@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from urnproof.compare.graph import COLUMN_KINDS, RUN_EVENTS, Graph, Level
 from urnproof.metadata import urns
-from urnproof.metadata.snapshot import Loss, Snapshot
+from urnproof.metadata.snapshot import Clock, Loss, Snapshot
 
 LINEAGE = frozenset(["input", "output", "after", "upstream", *COLUMN_KINDS])
 # The setting that turns a capture off -> the kinds of edge that the emitter must then leave alone.
@@ -15,6 +15,8 @@ CAPTURES = {
     "enable_datajob_lineage": LINEAGE,
 }
 KEPT_BY_FAILURE = LINEAGE | {"owner", "tag"}
+# Seconds. A time may be rounded to a whole second, and the machine's clock may be adjusted during a run.
+_CLOCK_SLACK = 5
 
 
 class Violation(NamedTuple):
@@ -55,6 +57,21 @@ def runs_end(snapshot: Snapshot) -> Iterator[Violation]:
         if open_attempts:
             name = aspects.get("dataProcessInstanceProperties", {}).get("name", urn)
             yield Violation("ending", f"starts and never ends: {name}", urn, RUN_EVENTS)
+
+
+def clocks_are_true(clocks: Iterable[Clock], start: float, end: float) -> Iterator[Violation]:
+    """Each time lies within the run, whose `start` and `end` are in seconds, and no duration is longer."""
+    first, last = (start - _CLOCK_SLACK) * 1000, (end + _CLOCK_SLACK) * 1000
+    for urn, aspect, field, milliseconds in sorted(clocks):
+        if field.startswith("duration"):
+            if not 0 <= milliseconds <= last - first:
+                yield Violation(
+                    "clock", f"{aspect}.{field} does not fit the run's length", urn, aspect, field
+                )
+        # DataHub's clients put 0 in an audit stamp whose time they do not know.
+        elif not first <= milliseconds <= last and (field, milliseconds) != ("time", 0):
+            side = "before the run began" if milliseconds < first else "after the run ended"
+            yield Violation("clock", f"{aspect}.{field} is a time {side}", urn, aspect, field)
 
 
 def finished_runs(snapshot: Snapshot) -> int:

@@ -1,21 +1,19 @@
 """What happens to a catalog that one emitter filled when another takes over."""
 
-import difflib
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from urnproof.compare import delta
-from urnproof.compare.causes import cause
-from urnproof.compare.graph import Edge, Graph, Level
+from urnproof.compare.causes import cause, decoded
+from urnproof.compare.graph import Edge, Graph
 from urnproof.compare.picture import NAMED
-from urnproof.compare.truth import short_name
+from urnproof.compare.renames import Pairing
 from urnproof.metadata import urns
 from urnproof.metadata.snapshot import Snapshot
 
-_TABLE_KINDS = ("input", "output", "upstream")
+TABLE_KINDS = ("input", "output", "upstream")
 _NAMED_BY_USERS = ("dataFlow", "dataJob")
-_MAX_CANDIDATES = 2_000
+_LABELS = ("corpuser", "corpGroup", "tag", "glossaryTerm", "domain", "dataPlatformInstance")
 
 
 class Change(NamedTuple):
@@ -36,25 +34,40 @@ class Migration(NamedTuple):
     compared: int
 
 
-def lasting(snapshot: Snapshot, left_out: Callable[[str], bool], unknown: Callable[[str], bool]) -> Graph:
+def lasting(whole: Graph, left_out: Callable[[str], bool]) -> Graph:
     """Flows, jobs, datasets and their lineage. Runs are new each time, so they cannot move.
 
-    Both functions take a flow or a job. One that is `unknown` is kept, without its datasets.
+    `left_out` takes a flow, a job or a run of one.
     """
-    whole = Graph.of(snapshot.entities, Level.GRAPH)
-    edges, hidden = {}, set()
+    edges, hidden, linked, removed = {}, set(), set[str](), set()
     for edge, source in whole.edges.items():
-        kind = urns.entity_type(edge.of)
-        if kind in NAMED and edge.kind in (*_TABLE_KINDS, "after", "column"):
-            if kind == "dataJob" and (left_out(edge.of) or (unknown(edge.of) and edge.kind != "after")):
+        if edge.kind == "removed":
+            removed.add(edge.of)
+        elif edge.kind in (*TABLE_KINDS, "after", "column"):
+            if left_out(edge.of):
                 hidden.add(edge.to)
-            else:
+            elif urns.entity_type(edge.of) in NAMED:
                 edges[edge] = source
-    linked = {end for edge in edges for end in (edge.of, edge.to, edge.note) if end}
-    named = {urn for urn in whole.entities if urns.entity_type(urn) in NAMED}
-    datasets = {urn for urn in named if urns.entity_type(urn) == "dataset" and urn in snapshot.entities}
-    own = {urn for urn in named if urns.entity_type(urn) != "dataset" and not left_out(urn)}
-    return Graph(own | (datasets - hidden) | linked, edges)
+                linked.update(filter(None, (edge.of, edge.to, edge.note)))
+            elif urns.entity_type(edge.to) == "dataset":
+                # The copies of a mapped task overwrite one job's lineage, and only their runs keep it all.
+                linked.add(edge.to)
+    named = {urn for urn in whole.entities if urns.entity_type(urn) in NAMED and not left_out(urn)}
+    return Graph(((named - hidden) | linked) - removed, edges)
+
+
+def respelled(before: Graph, after: Graph, instances: Collection[str]) -> list[Change]:
+    """Owners, tags and the like that keep their name and get another URN. A new or lost one is no move."""
+    was, now = (
+        {urn for urn in side.entities if urns.entity_type(urn) in _LABELS} for side in (before, after)
+    )
+
+    def name(urn: str) -> str:
+        return "".join(filter(str.isalnum, decoded(urns.parse(urn).parts[-1]).casefold()))
+
+    pairing = Pairing(was - now, now - was)
+    pairing.join(name, name)
+    return [Change(cause(old, new, instances).change, old, new) for old, new in sorted(pairing.pairs.items())]
 
 
 def migration(
@@ -65,7 +78,7 @@ def migration(
     merged = {
         old.to: new.to
         for old, new in delta.moves(change)
-        if old.to in change.missing and old.kind in _TABLE_KINDS
+        if old.to in change.missing and old.kind in TABLE_KINDS
     }
     causes = {old: (new, cause(old, new, instances).change) for old, new in (change.renames | merged).items()}
     # A task that has another name is another task: nothing but a guess pairs the two.
@@ -85,34 +98,3 @@ def migration(
         sorted(after.edges),
         sum(urns.entity_type(urn) in NAMED for urn in before.entities),
     )
-
-
-class Catalog:
-    """The datasets that a catalog has."""
-
-    def __init__(self, datasets: Iterable[str]) -> None:
-        self.datasets = set(datasets)
-        self._by_ending: dict[str, list[str]] = defaultdict(list)
-        self._by_platform: dict[str, list[str]] = defaultdict(list)
-        for urn in sorted(self.datasets):
-            self._by_ending[_ending(urn)].append(urn)
-            self._by_platform[urns.parse(urn).parts[0]].append(urn)
-
-    def dangling(self, edges: Iterable[Edge]) -> list[tuple[Edge, str]]:
-        """Each edge to a dataset that it lacks, with the nearest that it has, or "" if none is near."""
-        lacking = [edge for edge in edges if edge.kind in _TABLE_KINDS and edge.to not in self.datasets]
-        nearest = {urn: self._nearest(urn) for urn in {edge.to for edge in lacking}}
-        return [(edge, nearest[edge.to]) for edge in lacking]
-
-    def _nearest(self, urn: str) -> str:
-        namesakes = self._by_ending.get(_ending(urn))
-        pool = (namesakes or self._by_platform.get(urns.parse(urn).parts[0], []))[:_MAX_CANDIDATES]
-        names = {short_name(each).casefold(): each for each in pool}
-        found = difflib.get_close_matches(short_name(urn).casefold(), names, 1, 0 if namesakes else 0.6)
-        return names[found[0]] if found else ""
-
-
-def _ending(urn: str) -> str:
-    """The last step of a path or the table's own name, whatever stands for a dot in it."""
-    name = urns.parse(urn).parts[1].casefold()
-    return name.rstrip("/").rpartition("/")[2].replace("_", ".") if "/" in name else name.rpartition(".")[2]

@@ -4,8 +4,9 @@ A wrong pair only words a difference badly: whatever it leaves unexplained is st
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from itertools import pairwise
 
 from urnproof.compare.causes import decoded
 from urnproof.compare.graph import Edge
@@ -14,7 +15,9 @@ from urnproof.metadata.canonical import encode
 from urnproof.metadata.snapshot import Entities
 
 Key = Callable[[str], Hashable]
+Clues = Callable[[str], Iterable[Hashable]]
 
+_WORD = re.compile(r"[^\W_]+")
 _FIRST_SEGMENT = re.compile(r"[^./]*[./]")
 # Each round can identify the neighbours of what the last one paired: a flow, its jobs, their runs.
 _ROUNDS = 3
@@ -32,9 +35,7 @@ class Pairing:
         news = _unique(self.new, new_key)
         for key, old in _unique(self.gone, old_key).items() if news else ():
             if key in news:
-                self.pairs[old] = news[key]
-                self.gone.remove(old)
-                self.new.remove(news[key])
+                self._pair(old, news[key])
 
     def by_name(self) -> None:
         """From the strictest likeness to the loosest, with the children of each pair following it."""
@@ -45,6 +46,8 @@ class Pairing:
                 if parts == (0, 2) and old_cut == new_cut:
                     self.join(_name_key(parts, 0, str), _name_key(parts, 0, str))
                 self.join(_name_key(parts, old_cut, _fold), _name_key(parts, new_cut, _fold))
+            if parts == (0, 2):
+                self.join(_flow_key, _flow_key)
             if len(self.pairs) > paired:
                 self._children()
 
@@ -63,6 +66,37 @@ class Pairing:
                 return
             self._children()
 
+    def by_likeness(self, golden: Iterable[Edge], actual: Iterable[Edge]) -> None:
+        """Datasets whose names share most words: first among the ends of one job's edges, then anywhere."""
+        if not (self.gone and self.new):
+            return
+        old_slots, new_slots = _slots(golden, self.gone, self.pairs), _slots(actual, self.new, {})
+        for _ in range(_ROUNDS):
+            paired = len(self.pairs)
+            self._vote(_clues(old_slots), _clues(new_slots))
+            if len(self.pairs) == paired:
+                break
+        self.join(_words_key, _words_key)
+        self._children()
+
+    def _vote(self, old_clues: Clues, new_clues: Clues) -> None:
+        """A clue that just one URN has on each side is a vote. A pair needs the most votes of both."""
+        olds, news = _unique_clues(self.gone, old_clues), _unique_clues(self.new, new_clues)
+        votes = Counter((old, news[clue]) for clue, old in olds.items() if clue in news)
+        best: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        for (old, new), number in votes.items():
+            best[old].append((number, new))
+            best[new].append((number, old))
+        winner = {urn: _sole_best(candidates) for urn, candidates in best.items()}
+        for old, new in votes:
+            if (winner[old], winner[new]) == (new, old) and _are_alike(old, new):
+                self._pair(old, new)
+
+    def _pair(self, old: str, new: str) -> None:
+        self.pairs[old] = new
+        self.gone.remove(old)
+        self.new.remove(new)
+
     def by_content(self, golden: Entities, actual: Entities) -> None:
         def key(entities: Entities) -> Key:
             return lambda urn: (urns.entity_type(urn), encode(entities[urn])) if urn in entities else None
@@ -71,11 +105,9 @@ class Pairing:
 
 
 def _unique(candidates: set[str], key: Key) -> dict[Hashable, str]:
-    found: dict[Hashable, str | None] = {}
-    for urn in candidates:
-        each = key(urn)
-        found[each] = None if each in found else urn
-    return {each: urn for each, urn in found.items() if urn and each is not None}
+    found = _unique_clues(candidates, lambda urn: [key(urn)])
+    found.pop(None, None)
+    return found
 
 
 def _fold(name: str) -> str:
@@ -97,6 +129,13 @@ def _name_key(kept: tuple[int, ...], cut: int, fold: Callable[[str], str]) -> Ke
         return entity_type, fold(name), *(parts[at] for at in kept if at < len(parts) > 1)
 
     return key
+
+
+def _flow_key(urn: str) -> Hashable:
+    """A flow without its platform instance, for where one instance has become another."""
+    entity_type, parts = urns.parse(urn)
+    rest = parts[1].partition(".")[2] if entity_type == "dataFlow" else ""
+    return (parts[0], rest, parts[2]) if rest else None
 
 
 def _child_key(pairs: dict[str, str], fold: Callable[[str], str]) -> Key:
@@ -128,3 +167,51 @@ def _edge_key(edges: dict[str, list[Edge]], pairs: dict[str, str], unpaired: set
         return (urns.entity_type(urn), shape) if shape else None
 
     return key
+
+
+def _words(urn: str) -> tuple[str, ...]:
+    """Of a dataset's name, whatever the punctuation and the letter case. Other URNs have none."""
+    entity_type, parts = urns.parse(urn)
+    return tuple(_WORD.findall(_fold(parts[1]))) if entity_type == "dataset" else ()
+
+
+def _words_key(urn: str) -> Hashable:
+    return _words(urn) or None
+
+
+def _slots(edges: Iterable[Edge], wanted: set[str], pairs: dict[str, str]) -> dict[str, set[tuple[str, str]]]:
+    """For each wanted URN, who has an edge to it and of which kind."""
+    slots = defaultdict(set)
+    for edge in edges:
+        if edge.to in wanted:
+            slots[edge.to].add((pairs.get(edge.of, edge.of), edge.kind))
+    return slots
+
+
+def _clues(slots: dict[str, set[tuple[str, str]]]) -> Clues:
+    """Within each slot: every word of the name, every two in a row, and its last three and four."""
+
+    def clues(urn: str) -> Iterable[Hashable]:
+        words = _words(urn) if urn in slots else ()
+        phrases = {*words, *pairwise(words), words[-3:], words[-4:]} if words else ()
+        return [(slot, phrase) for slot in slots.get(urn, ()) for phrase in phrases]
+
+    return clues
+
+
+def _unique_clues(candidates: set[str], clues: Clues) -> dict[Hashable, str]:
+    holders: dict[Hashable, str] = {}
+    for urn in candidates:
+        for clue in clues(urn):
+            holders[clue] = "" if clue in holders else urn
+    return {clue: urn for clue, urn in holders.items() if urn}
+
+
+def _sole_best(candidates: list[tuple[int, str]]) -> str | None:
+    first, *second = sorted(candidates, reverse=True)[:2]
+    return None if second and second[0][0] == first[0] else first[1]
+
+
+def _are_alike(old: str, new: str) -> bool:
+    was, now = set(_words(old)), set(_words(new))
+    return 2 * len(was & now) > min(len(was), len(now))

@@ -1,7 +1,7 @@
 """PATCH as a GMS applies it: chosen lists become maps by identity, so that paths hold URNs, not indexes."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import jsonpatch
 import msgspec
@@ -14,7 +14,7 @@ from urnproof.metadata.schema import Value
 Keys = dict[str, Sequence[str]]
 
 _NESTED = "\u241f"
-_COLUMNS = "fineGrainedLineages"
+COLUMNS = "fineGrainedLineages"
 _NONE = "NONE"
 _EDGE = ("destinationUrn",)
 _STAMP = {"time": 0, "actor": "urn:li:corpuser:__datahub_system"}
@@ -91,26 +91,36 @@ def parse(body: bytes) -> Patch:
     return patch
 
 
+class Keying(NamedTuple):
+    """Which lists a patch addresses by key, and whether it addresses column lineage by its downstream."""
+
+    keys: Keys
+    columns: bool
+
+
+def keying(aspect: str, patch: Patch) -> Keying:
+    if patch.array_primary_keys or patch.force_generic_patch:
+        return Keying(dict(patch.array_primary_keys or {}), columns=False)
+    if aspect not in _TEMPLATES:
+        raise PatchError(f"{aspect} has no patch template, so the patch must name its arrayPrimaryKeys")
+    return Keying(_TEMPLATES[aspect][0], aspect in _WITH_COLUMNS)
+
+
 def apply(aspect: str, stored: Value | None, patch: Patch) -> Any:
     """The patched aspect, still to be validated."""
-    generic = bool(patch.array_primary_keys) or patch.force_generic_patch
-    if not generic and aspect not in _TEMPLATES:
-        raise PatchError(f"{aspect} has no patch template, so the patch must name its arrayPrimaryKeys")
-    keys, default = _TEMPLATES.get(aspect, ({}, {}))
-    if generic:
-        keys = dict(patch.array_primary_keys or {})
-    columns = not generic and aspect in _WITH_COLUMNS
+    keys, columns = keying(aspect, patch)
+    default = _TEMPLATES.get(aspect, ({}, {}))[1]
     document = msgspec.json.decode(msgspec.json.encode(default if stored is None else stored))
     try:
         for holder, name, fields in _lists(document, keys):
             holder[name] = _to_map(holder.get(name, []), fields)
         if columns:
-            document[_COLUMNS] = _columns_to_map(document.get(_COLUMNS, []))
+            document[COLUMNS] = _columns_to_map(document.get(COLUMNS, []))
         for operation in patch.patch:
             _make_parents(document, operation)
             jsonpatch.apply_patch(document, [operation], in_place=True)
         if columns:
-            document[_COLUMNS] = _columns_to_list(document.get(_COLUMNS, []))
+            document[COLUMNS] = _columns_to_list(document.get(COLUMNS, []))
         for holder, name, fields in reversed(list(_lists(document, keys))):
             holder[name] = _to_list(holder.get(name, []), fields)
             if name == "terms":
@@ -142,7 +152,7 @@ def _make_parents(document: Value, operation: Value) -> None:
         node = node.setdefault(part, {})
 
 
-def _key(item: Any, field: str) -> str:
+def key_of(item: Any, field: str) -> str:
     for step in field.split(_NESTED) if field else ():
         item = item.get(step) if isinstance(item, dict) else None
     if isinstance(item, dict) and len(item) == 1:
@@ -152,12 +162,12 @@ def _key(item: Any, field: str) -> str:
 
 def _to_map(items: list[Any], fields: Sequence[str]) -> Value:
     if not fields:
-        return {_key(item, ""): item for item in items}
+        return {key_of(item, ""): item for item in items}
     keyed: Value = {}
     for item in items:
         node = keyed
         for field in fields:
-            node = node.setdefault(_key(item, field), {})
+            node = node.setdefault(key_of(item, field), {})
         node.update(item)
     return keyed
 

@@ -1,8 +1,10 @@
 """MCP files: read in any of their forms, and replayed as a GMS would take them."""
 
+import dataclasses
 import gc
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
@@ -19,7 +21,11 @@ _BYTE = re.compile(r" \(byte (\d+)\)")
 
 def read_writes(path: Path) -> Iterator[wire.Write]:
     """The writes in a JSON list, or in JSON Lines, of MCPs and MCEs."""
-    for number, record in enumerate(_records(path), 1):
+    return _writes(_records(path), path)
+
+
+def _writes(records: list[wire.Proposal], path: Path) -> Iterator[wire.Write]:
+    for number, record in enumerate(records, 1):
         try:
             if record.proposed_snapshot is None:
                 yield wire.proposal_write(record, restli=False)
@@ -52,19 +58,47 @@ def _records(path: Path) -> list[wire.Proposal]:
     return records
 
 
-def read_snapshots(*paths: Path) -> list[Snapshot]:
-    """What a GMS would hold after each file. An aspect that the files share is validated and held once."""
-    memo: Memo = {}
-    snapshots = []
-    # Replaying allocates millions of objects and no cycles; the collector would double the time.
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Reading a file allocates millions of objects and no cycles; the collector would double the time."""
     collecting = gc.isenabled()
     gc.disable()
     try:
-        for path in paths:
-            store = Store(memo)
-            store.apply(read_writes(path))
-            snapshots.append(store.snapshot())
+        yield
     finally:
         if collecting:
             gc.enable()
-    return snapshots
+
+
+def read_snapshots(*paths: Path) -> list[Snapshot]:
+    """What a GMS would hold after each file. An aspect that the files share is validated and held once."""
+    memo: Memo = {}
+    with collector_paused():
+        return [_replay(path, Store(memo)) for path in paths]
+
+
+def _replay(path: Path, store: Store) -> Snapshot:
+    records = _records(path)
+    store.apply(_writes(records, path))
+    # A file of bare UPSERTs may be a snapshot that left out how each aspect was really written.
+    says_kinds = any(record.system_metadata or record.change_type != "UPSERT" for record in records)
+    del records
+    snapshot = store.snapshot()
+    return snapshot if says_kinds else dataclasses.replace(snapshot, kinds=None)
+
+
+def read_datasets(path: Path) -> set[str]:
+    """The datasets that a file leaves in a catalog. Only their `status` is replayed, to save the time."""
+    datasets, store = set(), Store({})
+    with collector_paused():
+        records = _records(path)
+        statuses = []
+        for write in _writes(records, path):
+            if write.urn.startswith("urn:li:dataset:") and write.change != "DELETE":
+                datasets.add(write.urn)
+                if write.aspect == "status":
+                    statuses.append(write)
+        doubtful = {write.urn for write in statuses if b"true" in write.body}
+        store.apply(write for write in statuses if write.urn in doubtful)
+    removed = {urn for urn, held in store.snapshot().entities.items() if held["status"]["removed"]}
+    return datasets - removed

@@ -24,7 +24,7 @@ from urnproof.gms.faults import Fault, Schedule
 from urnproof.gms.replay import read_writes
 from urnproof.gms.store import Store
 from urnproof.metadata.schema import Value
-from urnproof.metadata.snapshot import Loss, Snapshot
+from urnproof.metadata.snapshot import SEEDED, Clock, Loss, Snapshot
 
 # DataHub's client splits batches at 15 MiB, and its server caps one JSON string at 16 million characters.
 MAX_BODY = 32 << 20
@@ -109,6 +109,8 @@ class MockGms:
     def seed(self, path: str | PathLike[str]) -> None:
         """Store the contents of an MCP file, all of which must be valid."""
         writes = list(read_writes(Path(path)))
+        for write in writes:
+            write.kind = SEEDED
         trial = Store()
         trial.apply(writes)
         if lost := sorted(loss for loss in trial.losses if loss.kind != "damaged"):
@@ -119,6 +121,10 @@ class MockGms:
     def snapshot(self) -> Snapshot:
         with self._lock:
             return self._store.snapshot()
+
+    def clocks(self) -> set[Clock]:
+        with self._lock:
+            return self._store.clocks()
 
     @property
     def losses(self) -> list[Loss]:

@@ -4,18 +4,28 @@ import time
 from collections.abc import Container, Iterable
 from datetime import datetime
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from urnproof.gms import wire
 from urnproof.gms.wire import Write
 from urnproof.metadata import urns, validation
-from urnproof.metadata.canonical import canonical, canonical_events, encode, without_clocks
+from urnproof.metadata.canonical import canonical, canonical_events, clock_values, encode, without_clocks
 from urnproof.metadata.schema import Value, registry
-from urnproof.metadata.snapshot import Entities, Loss, Snapshot
+from urnproof.metadata.snapshot import REPLACED, WRITE_KINDS, Clock, Entities, Loss, Snapshot, WriteKinds
 
-_CHANGES = frozenset(["UPSERT", "UPDATE", "CREATE", "CREATE_ENTITY", "PATCH"])
+if TYPE_CHECKING:
+    from urnproof.gms.pieces import Pieces
+
+# The change types that a proposal may have, each with the kind of write that it is.
+_KINDS = {
+    "UPSERT": REPLACED,
+    "UPDATE": REPLACED,
+    "CREATE": "created",
+    "CREATE_ENTITY": "created",
+    "PATCH": "patched",
+}
 
 
 class Problem(Enum):
@@ -40,10 +50,22 @@ class Refusal(Exception):
         self.problem = problem
 
 
-class Version(NamedTuple):
-    value: Value
-    number: int
-    modified: float
+class Version:
+    """The latest version of an aspect. One that is held in `pieces` is put together when it is read."""
+
+    __slots__ = ("_value", "modified", "number", "pieces")
+
+    def __init__(
+        self, value: Value | None, number: int, modified: float, pieces: "Pieces | None" = None
+    ) -> None:
+        self._value, self.number, self.modified, self.pieces = value, number, modified, pieces
+
+    @property
+    def value(self) -> Value:
+        if self._value is None:
+            assert self.pieces
+            self._value = self.pieces.whole()
+        return self._value
 
 
 # (aspect, JSON text) -> the cleaned value and its unknown fields.
@@ -58,6 +80,7 @@ class Store:
         self._memo = memo
         self._versions: dict[str, dict[str, Version]] = {}
         self._events: dict[str, dict[str, dict[bytes, Value]]] = {}
+        self._kinds: WriteKinds = {}
         self._undo: list[tuple[dict[Any, Any], Any, Any]] | None = None
         self.losses: set[Loss] = set()
 
@@ -76,7 +99,7 @@ class Store:
                 self._lose("rejected", str(refusal), write)
                 for holder, key, previous in reversed(self._undo or ()):
                     if previous is None:
-                        del holder[key]
+                        holder.pop(key, None)
                     else:
                         holder[key] = previous
                 raise Refusal(refusal.problem, f"{write.urn} {write.aspect}: {refusal}") from None
@@ -100,12 +123,20 @@ class Store:
         timeseries = self._check_envelope(write)
         versions = self._versions.get(urn)
         current = versions.get(name) if versions else None
+        unknown: validation.Unknown = []
+        version: Version | None
         if write.change == "PATCH":
-            value, unknown = self._patched(write, current)
+            # A patch may change the stored aspect in place, so its conditions come first.
+            if write.headers:
+                _conditions_hold(write, versions, current)
+            version = self._patched(write, current, unknown)
         else:
             value, unknown = self._cleaned(write)
-        if (write.headers or write.change != "UPSERT") and not _conditions_hold(write, versions, current):
-            return False
+            if (write.headers or write.change != "UPSERT") and not _conditions_hold(write, versions, current):
+                if current:
+                    self._note_kind(write)
+                return False
+            version = None if timeseries else _next_version(current, value)
         if versions is None:
             versions = self._put(self._versions, urn, {})
             if "\\u" in urn and urns.unescape(urn) != urn:
@@ -113,12 +144,21 @@ class Store:
         if timeseries:
             series = self._events.setdefault(urn, {}).setdefault(name, {})
             self._put(series, encode(value), value)
-        elif current is None or current.value != value:
-            self._put(versions, name, Version(value, current.number + 1 if current else 1, time.time()))
+        else:
+            self._note_kind(write, is_new=current is None)
+            if version is not current:
+                self._put(versions, name, version)
         for field, held in unknown:
             content = encode(without_clocks(held)).decode()
             self.losses.add(Loss("trimmed", f"the schema has no field {field}", urn, name, content))
         return True
+
+    def _note_kind(self, write: Write, *, is_new: bool = False) -> None:
+        """Of all the ways in which an aspect was written, the one that can erase most is kept."""
+        kind, place = write.kind or _KINDS[write.change], (write.urn, write.aspect)
+        earlier = self._kinds.get(place, REPLACED)
+        if kind != earlier and (is_new or WRITE_KINDS.index(kind) > WRITE_KINDS.index(earlier)):
+            self._put(self._kinds, place, kind)
 
     def _check_envelope(self, write: Write) -> bool:
         """Raise a Refusal, or say whether the aspect is a time series."""
@@ -133,8 +173,10 @@ class Store:
             raise Refusal(Problem.ENTITY_TYPE, f"entityType is '{write.entity_type}', unlike the URN's type")
         if problem := validation.entity_urn_problem(write.urn):
             raise Refusal(Problem.URN, f"the URN is not valid: {problem}")
-        if write.change not in _CHANGES:
+        if write.change not in _KINDS:
             raise Refusal(Problem.UNSUPPORTED, f"a proposal cannot have the change type {write.change}")
+        if write.kind is not None and write.kind not in WRITE_KINDS:
+            raise Refusal(Problem.MALFORMED, f"'{write.kind}' is no kind of write")
         if write.content_type != wire.JSON and (write.content_type, write.change) != (
             wire.JSON_PATCH,
             "PATCH",
@@ -162,13 +204,21 @@ class Store:
             self._memo[key] = cleaned
         return cleaned
 
-    def _patched(self, write: Write, current: Version | None) -> tuple[Value, validation.Unknown]:
+    def _patched(self, write: Write, current: Version | None, unknown: validation.Unknown) -> Version:
         from urnproof.gms import patch
+        from urnproof.gms.pieces import Pieces
 
-        unknown: validation.Unknown = []
         try:
-            patched = patch.apply(write.aspect, current.value if current else None, patch.parse(write.body))
-            return validation.clean(write.aspect, patched, unknown), unknown
+            change = patch.parse(write.body)
+            keying = patch.keying(write.aspect, change)
+            if current and not (current.pieces and current.pieces.keying == keying):
+                current.pieces = Pieces.of(write.aspect, current.value, keying, change)
+            changed = current.pieces.apply(change, unknown, self._put) if current and current.pieces else None
+            if current and changed is not None:
+                return Version(None, current.number + 1, time.time(), current.pieces) if changed else current
+            unknown.clear()
+            patched = patch.apply(write.aspect, current.value if current else None, change)
+            return _next_version(current, validation.clean(write.aspect, patched, unknown))
         except wire.Malformed as error:
             raise Refusal(Problem.MALFORMED, f"the patch cannot be read: {error}") from None
         except (patch.PatchError, validation.Invalid) as error:
@@ -205,7 +255,35 @@ class Store:
             for name, series in by_aspect.items():
                 if series:
                     entities[urn][name] = canonical_events(name, series.values())
-        return Snapshot(entities, frozenset(self.losses))
+        kinds = {
+            (urn, name): kind
+            for (urn, name), kind in self._kinds.items()
+            if kind != REPLACED and name in entities.get(urn, ())
+        }
+        return Snapshot(entities, frozenset(self.losses), kinds)
+
+    def clocks(self) -> set[Clock]:
+        """Every time and duration that is stored. A snapshot masks them."""
+        aspects = [
+            (urn, name, version.value)
+            for urn, held in self._versions.items()
+            for name, version in held.items()
+        ]
+        aspects += [
+            (urn, name, event)
+            for urn, held in self._events.items()
+            for name, series in held.items()
+            for event in series.values()
+        ]
+        return {
+            Clock(urn, name, *found) for urn, name, value in aspects for found in clock_values(name, value)
+        }
+
+
+def _next_version(current: Version | None, value: Value) -> Version:
+    if current and current.value == value:
+        return current
+    return Version(value, current.number + 1 if current else 1, time.time())
 
 
 def _platform(urn: str) -> str | None:

@@ -1,6 +1,7 @@
 """The envelopes in which an aspect travels, each turned into the same record: a Write."""
 
 import re
+import sys
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
@@ -9,6 +10,7 @@ import msgspec
 
 from urnproof.metadata import urns
 from urnproof.metadata.schema import registry, wire_name
+from urnproof.metadata.snapshot import KIND_KEY
 
 JSON = "application/json"
 JSON_PATCH = "application/json-patch+json"
@@ -16,6 +18,7 @@ JSON_PATCH = "application/json-patch+json"
 MAX_DEPTH = 100
 
 _STRING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?\Z)', re.DOTALL)
+_KIND = re.compile(rf'"{KIND_KEY}"\s*:\s*"([^"]*)"'.encode())
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _BRACKET_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 
@@ -25,6 +28,8 @@ class Malformed(ValueError):
 
 
 class Write(msgspec.Struct, gc=False):
+    """`kind` is set where the write only restores an aspect, and says how that came to be."""
+
     entity_type: str
     urn: str
     aspect: str
@@ -32,6 +37,7 @@ class Write(msgspec.Struct, gc=False):
     change: str = "UPSERT"
     content_type: str = JSON
     headers: dict[str, str] | None = None
+    kind: str | None = None
 
 
 def decode(text: bytes, shape: Any = Any) -> Any:
@@ -70,6 +76,7 @@ class Proposal(msgspec.Struct, rename="camel", gc=False):
     aspect: _Payload | None = None
     headers: dict[str, str] | None = None
     proposed_snapshot: Snapshots | None = None
+    system_metadata: msgspec.Raw = msgspec.Raw()
 
 
 def proposal_write(proposal: Proposal, *, restli: bool) -> Write:
@@ -86,7 +93,13 @@ def proposal_write(proposal: Proposal, *, restli: bool) -> Write:
         proposal.change_type,
         payload.content_type if payload else JSON,
         proposal.headers,
+        None if restli else _kind(proposal),
     )
+
+
+def _kind(proposal: Proposal) -> str | None:
+    found = _KIND.search(proposal.system_metadata) if proposal.system_metadata else None
+    return sys.intern(found[1].decode(errors="replace")) if found else None
 
 
 def _body(payload: _Payload, restli: bool) -> bytes:

@@ -4,7 +4,8 @@ This module holds every mask that there is.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -125,6 +126,39 @@ def canonical_events(aspect: str, events: Iterable[Value]) -> list[Value]:
     """Events in time order, each with its rank for its time. Ties keep their order of arrival."""
     in_order = sorted(events, key=lambda event: event["timestampMillis"])
     return [{**canonical(aspect, event), "timestampMillis": rank} for rank, event in enumerate(in_order, 1)]
+
+
+def _clock_rule(record: Record, field: Field, inner: Step | None) -> Step | None:
+    name = field["name"]
+    if (record["name"], name) in _CLOCK_FIELDS or name == "timestampMillis":
+        return lambda number, found: found.append((name, number))
+    if (record["name"], name) == ("DataProcessInstanceProperties", "customProperties"):
+        return lambda properties, found: found.extend(_run_clock_values(properties))
+    return inner
+
+
+def _run_clock_values(properties: dict[str, str]) -> Iterator[tuple[str, int]]:
+    for key, pattern in _RUN_CLOCKS.items():
+        if not pattern.fullmatch(text := properties.get(key, "")):
+            continue
+        try:
+            seconds = float(text) if pattern is _SECONDS else msgspec.convert(text, datetime).timestamp()
+            yield key, round(seconds * 1000)
+        except (msgspec.ValidationError, OverflowError):
+            yield key, -1
+
+
+@cache
+def _clock_finder(aspect: str) -> Step | None:
+    return transformer(registry().aspects[aspect].record, _clock_rule)
+
+
+def clock_values(aspect: str, value: Value) -> list[tuple[str, int]]:
+    """The name and the milliseconds of each time and duration that the canonical form masks."""
+    found: list[tuple[str, int]] = []
+    if step := _clock_finder(aspect):
+        step(value, found)
+    return found
 
 
 def without_clocks(value: Any) -> Any:

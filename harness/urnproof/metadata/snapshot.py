@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -13,6 +13,15 @@ from urnproof.metadata.schema import Value
 # Aspect name -> its value, or the list of its events if it is a time series.
 Aspects = dict[str, Any]
 Entities = dict[str, Aspects]
+
+# How an aspect can have been written, from the kind that erases least of what others wrote to the one that
+# erases all: only by a case's seed, only if it was absent, by a PATCH, by an UPSERT.
+SEEDED, REPLACED = "seeded", "replaced"
+WRITE_KINDS = (SEEDED, "created", "patched", REPLACED)
+# (URN, aspect) -> the kind of write.
+WriteKinds = dict[tuple[str, str], str]
+# Where a snapshot's file keeps the kind, among the properties of `systemMetadata`.
+KIND_KEY = "urnproofWrite"
 
 
 class Loss(msgspec.Struct, frozen=True, order=True):
@@ -33,14 +42,31 @@ def values(held: Value | list[Value]) -> list[Value]:
     return held if isinstance(held, list) else [held]
 
 
+class Clock(NamedTuple):
+    """A time or a duration as it was sent, before a snapshot masks it."""
+
+    urn: str
+    aspect: str
+    field: str
+    milliseconds: int
+
+
 @dataclass(frozen=True)
 class Snapshot:
+    """`kinds` has the aspects that were not replaced. It is None if the source does not say how they came."""
+
     entities: Entities
     losses: frozenset[Loss] = frozenset()
+    kinds: WriteKinds | None = None
+
+    def kind(self, urn: str, aspect: str) -> str:
+        return (self.kinds or {}).get((urn, aspect), REPLACED)
 
     def mcps(self) -> Iterator[dict[str, Any]]:
         for urn in sorted(self.entities):
             for aspect, held in sorted(self.entities[urn].items()):
+                said = self.kinds is not None and not isinstance(held, list)
+                kind = {"systemMetadata": {"properties": {KIND_KEY: self.kind(urn, aspect)}}} if said else {}
                 for value in values(held):
                     yield {
                         "entityType": urns.entity_type(urn),
@@ -48,6 +74,7 @@ class Snapshot:
                         "changeType": "UPSERT",
                         "aspectName": aspect,
                         "aspect": {"json": msgspec.Raw(encode(value))},
+                        **kind,
                     }
 
     def to_json(self) -> bytes:

@@ -7,23 +7,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import msgspec
+
+from urnproof.compare.catalog import Catalog
+from urnproof.compare.coverage import Coverage, Task
 from urnproof.compare.findings import count, printable
 from urnproof.compare.graph import Edge
-from urnproof.compare.migration import Catalog, Change, Migration
+from urnproof.compare.migration import Change, Migration
 from urnproof.compare.truth import short_name
 from urnproof.errors import Exit
 from urnproof.metadata import urns
-from urnproof.report import page
+from urnproof.report import coverage, page
 
 _SHOWN = 8
 _VERBS = {"input": "reads", "output": "writes", "after": "runs after", "upstream": "comes from"}
-
-
-class Gap(NamedTuple):
-    """A file, a pipeline or `pipeline.task` that was not compared, or not wholly."""
-
-    why: str
-    name: str
 
 
 class Group(NamedTuple):
@@ -50,29 +47,26 @@ def _edge(edge: Edge) -> tuple[str, str]:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`remedies` are by old URN. `failed` were not compared at all, and `unchecked` are tasks."""
+    """`remedies` are by old URN. `stale` are names that the user has accepted in vain.
+
+    `leaks` are the aspects in which a plugin sent a secret.
+    """
 
     before: str
     after: str
     pipelines: int
     migration: Migration
     remedies: dict[str, str]
-    failed: list[Gap]
-    unchecked: list[Gap]
+    coverage: Coverage
+    stale: list[str]
+    leaks: list[str]
     catalog: Catalog | None
 
     @property
-    def differs(self) -> bool:
-        return bool(self.migration.entities or self.migration.lost or self.migration.gained)
-
-    def exit_code(self, *, strict: bool) -> Exit:
-        if self.differs:
+    def exit_code(self) -> Exit:
+        if self.migration.entities or self.migration.lost or self.migration.gained or self.stale:
             return Exit.DIFFERS
-        return (
-            Exit.COULD_NOT_RUN
-            if self.failed or not self.pipelines or (strict and self.unchecked)
-            else Exit.OK
-        )
+        return Exit.COULD_NOT_RUN if self.coverage.shortfall else Exit.OK
 
     @property
     def headline(self) -> str:
@@ -90,16 +84,14 @@ class Comparison:
         ]
         said = ", ".join(text for number, text in parts if number)
         scope = f"{count(self.pipelines, 'pipeline')} and {count(found.compared, 'URN')}"
-        gaps = [
-            f"{count(number, noun)} {verb}"
-            for gap, noun, verb in (
-                (self.failed, "pipeline or file", "not compared"),
-                (self.unchecked, "task", "not checked"),
-            )
-            if (number := len({each.name for each in gap}))
-        ]
-        verdict = f"{said}, in {scope}" if said else f"Nothing moves in the {scope} that were compared"
-        return "; ".join([verdict, *gaps]).replace("pipeline or files", "pipelines or files")
+        shortfall = self.coverage.shortfall
+        if said:
+            verdict = f"{said}, in {scope}" + (f"; {shortfall}" if shortfall else "")
+        elif shortfall:
+            verdict = f"Not proved: {shortfall}. No move was seen in the rest, {scope}"
+        else:
+            verdict = f"Nothing moves in the {scope} that were compared"
+        return verdict + (f"; {count(len(self.stale), 'stale acceptance')}" if self.stale else "")
 
     def groups(self) -> Iterator[Group]:
         by_cause: dict[tuple[int, str, str, str], list[Change]] = defaultdict(list)
@@ -133,11 +125,14 @@ class Comparison:
                 ("edge", "nearest"),
                 rows,
             )
-        yield from _gaps("not compared", self.failed)
-        yield from _gaps("not checked", self.unchecked)
+        if self.stale:
+            title = f"{len(self.stale):,} accepted as not checked, but seen or gone"
+            yield Group(
+                title, "Remove them from your file", ("name", ""), [(name, "") for name in self.stale]
+            )
 
     def to_text(self) -> str:
-        blocks = []
+        blocks = [coverage.to_text(self.coverage)]
         for title, advice, columns, rows in self.groups():
             lines = [title, *([f"  {advice}"] if advice else [])]
             for row in rows[:_SHOWN]:
@@ -147,15 +142,38 @@ class Comparison:
                     lines += [f"  {name:<8}{text}" for name, text in zip(columns, row, strict=True)]
             lines += [f"  and {len(rows) - _SHOWN:,} more"] * (len(rows) > _SHOWN)
             blocks.append("\n".join(map(printable, lines)))
-        return "\n\n".join([*blocks, printable(f"{self.before} -> {self.after}: {self.headline}")])
+        blocks += [
+            "\n".join(coverage.gap_lines(self.coverage.gaps)),
+            "\n".join(coverage.leak_lines(self.leaks)),
+        ]
+        blocks.append(printable(f"{self.before} -> {self.after}: {self.headline}"))
+        return "\n\n".join(filter(None, blocks))
+
+    def to_json(self) -> bytes:
+        content = {
+            "format": 1,
+            "coverage": self.coverage.totals(),
+            "before": self.before,
+            "after": self.after,
+            "exit_code": self.exit_code,
+            "tasks": self.coverage.tasks,
+            "not_loaded": self.coverage.unread,
+            "stale": self.stale,
+            "leaks": self.leaks,
+            "changes": [change._asdict() for change in self.migration.entities],
+            "edges_lost": [edge._asdict() for edge in self.migration.lost],
+            "edges_gained": [edge._asdict() for edge in self.migration.gained],
+        }
+        return msgspec.json.format(msgspec.json.encode(content)) + b"\n"
 
     def to_csv(self) -> bytes:
         rows = [["change", "type", "cause", "old_urn", "new_urn", "setting"]]
         for cause, old, new in self.migration.entities:
             change = "duplicated" if old and new else "orphaned" if old else "new"
             rows.append([change, urns.entity_type(old or new), cause, old, new, self.remedies.get(old, "")])
-        rows += [["not compared", "pipeline", f"{name}: {why}", "", "", ""] for why, name in self.failed]
-        rows += [["not checked", "task", f"{name}: {why}", "", "", ""] for why, name in self.unchecked]
+        for gap in self.coverage.gaps:
+            change, kind = ("not checked", "task") if isinstance(gap, Task) else ("not compared", "pipeline")
+            rows.append([change, kind, f"{gap.name}: {gap.why}", "", "", ""])
         text = io.StringIO()
         csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_inert, row) for row in rows)
         # Without the mark, Excel reads UTF-8 as the system's code page.
@@ -169,20 +187,29 @@ class Comparison:
 
         groups = [
             each._asdict() | {"rows": [cells(each.columns, row) for row in each.rows]}
-            for each in self.groups()
+            for each in (*self.groups(), *self._unseen())
         ]
-        state = "bad" if self.differs else "warn" if self.failed or self.unchecked else "good"
-        sides = [self.before, self.after]
         return page.render(
-            "comparison.js", {"headline": self.headline, "state": state, "sides": sides, "groups": groups}
+            "comparison.js",
+            {
+                "headline": self.headline,
+                "coverage": coverage.for_page(self.coverage),
+                "state": {Exit.OK: "good", Exit.DIFFERS: "bad"}.get(self.exit_code, "warn"),
+                "sides": [self.before, self.after],
+                "groups": groups,
+            },
         )
 
-
-def _gaps(verb: str, gaps: list[Gap]) -> Iterator[Group]:
-    by_reason: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for why, name in sorted(gaps):
-        by_reason[why].append((name, ""))
-    return (Group(f"{len(rows):,} {verb}: {why}", "", ("name", ""), rows) for why, rows in by_reason.items())
+    def _unseen(self) -> Iterator[Group]:
+        for label, why, accepted, names in coverage.by_cause(self.coverage.gaps):
+            advice = accepted and f"Accepted: {accepted}"
+            yield Group(
+                f"{len(names):,} {label}: {why}", advice, ("name", ""), [(name, "") for name in names]
+            )
+        if self.leaks:
+            yield Group(
+                "The plugin sent a secret", "", ("aspect", ""), [(aspect, "") for aspect in self.leaks]
+            )
 
 
 def _inert(text: str) -> str:

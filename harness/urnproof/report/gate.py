@@ -1,12 +1,14 @@
 """Whether stored results prove that an emitter may be released."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from urnproof.report.results import Inputs, Result, Verdict
 
 Key = tuple[str, str, str]
+# Why a result is no evidence for the files that its pipelines read, as they are now. None if it is.
+Outdated = Callable[[Result], str | None]
 
 
 class Objection(NamedTuple):
@@ -14,21 +16,33 @@ class Objection(NamedTuple):
     why: str
 
 
-def objections(required: Mapping[Key, Inputs | None], results: Iterable[Result]) -> list[Objection]:
-    """One for each required cell, case and mode that has not passed with exactly its present inputs."""
+def objections(
+    required: Mapping[Key, Inputs | None], results: Iterable[Result], outdated: Outdated
+) -> tuple[list[Objection], list[Result]]:
+    """One for each required cell, case and mode that has not passed with exactly its present inputs.
+
+    Beside them, one result for each that has run with those inputs.
+    """
     offered: dict[tuple[str, str], list[Result]] = defaultdict(list)
     for result in results:
         offered[result.cell, result.case].append(result)
-    whys = {key: _why(inputs, offered[key[:2]]) for key, inputs in required.items()}
-    return [Objection(key, why) for key, why in whys.items() if why]
+    found, evidence = [], []
+    for key, wanted in required.items():
+        same = [result for result in offered[key[:2]] if wanted and result.inputs == wanted]
+        current = [result for result in same if not outdated(result)]
+        evidence += current[:1]
+        why = (
+            f"stale: {outdated(same[0])}" if same and not current else _why(wanted, offered[key[:2]], current)
+        )
+        found += [Objection(key, why)] if why else []
+    return found, evidence
 
 
-def _why(wanted: Inputs | None, offered: list[Result]) -> str | None:
+def _why(wanted: Inputs | None, offered: list[Result], current: list[Result]) -> str | None:
     if wanted is None:
         return "unpinned: the emitter must be a wheel, a folder or one exact version"
     if not offered:
         return "missing"
-    current = [each for each in offered if each.inputs == wanted]
     if not current:
         changed = min((_changed(each.inputs, wanted) for each in offered), key=len)
         return (
@@ -44,4 +58,6 @@ def _why(wanted: Inputs | None, offered: list[Result]) -> str | None:
 
 def _changed(had: Inputs | None, wanted: Inputs) -> list[str]:
     names = [name for name in Inputs.__struct_fields__ if had and getattr(had, name) != getattr(wanted, name)]
-    return [{"divergences": "set of divergences"}.get(name, name) for name in names]
+    return [
+        {"divergences": "set of divergences", "approved": "approved output"}.get(name, name) for name in names
+    ]

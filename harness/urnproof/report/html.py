@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 
 from urnproof.compare.findings import Finding
-from urnproof.report import page, terminal
+from urnproof.report import coverage, page, terminal
 from urnproof.report.merge import Changes, Merged
-from urnproof.report.results import Result
+from urnproof.report.results import Result, coverage_of
 from urnproof.report.upgrades import Upgrade
 
 _MAX_PLACES = 50
@@ -42,6 +42,13 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "places": places,
         "more": len(finding.places) - len(places),
     }
+
+
+def _gaps(result: Result) -> list[str]:
+    return [
+        *coverage.gap_lines(result.coverage.gaps if result.coverage else ()),
+        *coverage.leak_lines(result.leaks),
+    ]
 
 
 def _log(merged: Merged, result: Result) -> str:
@@ -79,12 +86,13 @@ def render(merged: Merged, changes: Changes | None, upgrades: Iterable[Upgrade])
                 for name in ("picture", "known", "violations", "note", "next")
             }
             | {"build": shared(result.emitter), "findings": shared(list(map(_finding, result.findings)))}
-            | {"log": shared(log)}
+            | {"log": shared(log), "gaps": shared(_gaps(result))}
         )
     return page.render(
         "report.js",
         {
             "headline": terminal.headline(run),
+            "coverage": coverage.for_page(coverage_of(run.results), run.results),
             "failed": bool(run.exit_code),
             "problems": run.problems,
             "results": results,

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from urnproof.compare.findings import count, printable
-from urnproof.report import terminal
+from urnproof.report import coverage, terminal
 from urnproof.report.merge import Changes
-from urnproof.report.results import Results
+from urnproof.report.results import Results, coverage_of
 
 # GitHub takes at most 65,536 characters in a comment.
 MAX_LENGTH = 60_000
@@ -34,7 +34,15 @@ def _listed(lines: list[str]) -> str:
 
 
 def render(run: Results, changes: Changes | None) -> str:
-    parts = [f"## urnproof: {terminal.headline(run)}"]
+    seen = coverage_of(run.results)
+    parts = [f"## urnproof: {terminal.headline(run)}", coverage.headline(seen, run.results)]
+    if operators := coverage.rows(seen)[:_MAX_LISTED]:
+        parts.append(table(coverage.COLUMNS, ([code(name[:200]), *counts] for name, *counts in operators)))
+    if leaks := [(result.cell, aspect) for result in run.results for aspect in result.leaks]:
+        parts += [
+            "### Secrets sent",
+            _listed([f"{code(cell)} {code(aspect[:500])}" for cell, aspect in leaks]),
+        ]
     for title, results in changes.titled() if changes else ():
         parts += [f"### {title}", _listed([f"{code(each.cell)} {code(each.case)}" for each in results])]
     if run.problems:

@@ -1,15 +1,18 @@
 """The results of a run, from which every view is made."""
 
+from collections.abc import Iterable
 from enum import Enum
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
+from urnproof.compare.coverage import Coverage
 from urnproof.compare.findings import Finding
 from urnproof.compare.picture import Picture
 from urnproof.errors import Exit
 from urnproof.files import write_atomically
+from urnproof.reporters.masking import replace_url_secrets
 
 FORMAT = 1
 FILE = "results.json"
@@ -39,13 +42,18 @@ class Inputs(msgspec.Struct, frozen=True):
     level: str
     mode: str
     harness: str
+    approved: str = "none"
 
 
 class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     """`reason` says why there is an error or a skip. `next` are the commands to run next.
 
     `parity`, `truth` and `violations` say how things are, whether or not they are listed as known.
+    `approved` says how the output stands beside the emitter's approved output, if it has one.
     An `advisory` result is of an unlocked cell, and only warns.
+
+    Of a user's own pipelines: `leaks` are the aspects in which a secret was sent, and `reads` the digests of
+    the files that they read. `untraced` says why those may not be all.
     """
 
     cell: str
@@ -73,6 +81,11 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     picture: Picture | None = None
     advisory: bool = False
     reused: bool = False
+    approved: Literal["same", "differs"] | None = None
+    coverage: Coverage | None = None
+    leaks: list[str] = []
+    reads: dict[str, str] = {}
+    untraced: str | None = None
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -109,10 +122,17 @@ class Results(msgspec.Struct, frozen=True, kw_only=True):
         return Exit.OK
 
     def to_json(self) -> bytes:
-        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
+        head = {"format": self.format, "coverage": coverage_of(self.results).totals()}
+        text = msgspec.json.format(msgspec.json.encode(head | msgspec.structs.asdict(self))).decode()
+        return f"{replace_url_secrets(text)}\n".encode()
 
     def write(self, folder: Path) -> None:
         write_atomically(folder / FILE, self.to_json())
+
+
+def coverage_of(results: Iterable[Result]) -> Coverage:
+    """A task counts once for each cell in which it ran."""
+    return Coverage.sum(result.coverage for result in results if result.coverage)
 
 
 def case_folder(out: Path, cell: str, case: str) -> Path:

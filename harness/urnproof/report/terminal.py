@@ -6,11 +6,15 @@ from collections.abc import Iterator
 
 from urnproof.compare import findings
 from urnproof.compare.findings import count, printable
+from urnproof.report import coverage
 from urnproof.report.merge import Changes
 from urnproof.report.results import Known, Result, Results, Verdict
 
 _WIDTH = 110
-LEGEND = "parity: cases equal to the golden with no divergence. truth: cases whose edges are all right."
+LEGEND = (
+    "parity: cases equal to the golden with no divergence. truth: cases whose edges are all right.\n"
+    "approved: cases equal, in every aspect, to the emitter's own approved output."
+)
 
 
 def progress(result: Result, done: int, total: int) -> str:
@@ -59,6 +63,11 @@ def _known(results: list[Result]) -> Iterator[str]:
         yield "\n".join(lines)
 
 
+def leaks(results: list[Result]) -> Iterator[str]:
+    for result in (result for result in results if result.leaks):
+        yield "\n".join(f"{line} ({printable(result.cell)})" for line in coverage.leak_lines(result.leaks))
+
+
 def rows(results: list[Result]) -> list[tuple[str, list[str]]]:
     """A heading, and for each cell how many of its cases have each verdict."""
     by_cell: dict[str, list[Result]] = defaultdict(list)
@@ -68,10 +77,11 @@ def rows(results: list[Result]) -> list[tuple[str, list[str]]]:
     def share(answers: list[str | None], good: str) -> str:
         return f"{answers.count(good)}/{sum(map(bool, answers))}" if any(answers) else "-"
 
-    table = [("cell", [*(verdict.value for verdict in Verdict), "parity", "truth"])]
+    table = [("cell", [*(verdict.value for verdict in Verdict), "parity", "truth", "approved"])]
     for cell, own in by_cell.items():
         counts = Counter(result.verdict for result in own)
         shares = [share([each.parity for each in own], "same"), share([each.truth for each in own], "right")]
+        shares.append(share([result.approved for result in own], "same"))
         table.append((printable(cell), [*(str(counts[verdict] or "-") for verdict in Verdict), *shares]))
     return table
 
@@ -104,5 +114,6 @@ def _news(changes: Changes) -> Iterator[str]:
 
 def summary(run: Results, changes: Changes | None = None) -> str:
     problems = [f"PROBLEM  {printable(problem)}" for problem in run.problems]
-    parts = [*_known(run.results), *failures(run.results), *problems, _grid(run.results), headline(run)]
-    return "\n\n".join([*(_news(changes) if changes else ()), *parts])
+    parts = [*_known(run.results), *leaks(run.results), *failures(run.results), *problems]
+    opening = [coverage.of_results(run.results), *(_news(changes) if changes else ())]
+    return "\n\n".join([*opening, *parts, _grid(run.results), headline(run)])

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote
 
@@ -14,10 +14,14 @@ _SECRET_KEY = re.compile(
     rf"{_WORDS}|headers?$|(?:^|[_.-])(?:auth|key|sig|pass|dsn)$|user[_.]info", re.IGNORECASE
 )
 # Each has the text to keep and the secret. Their repeats are bounded, so they take linear time.
-_IN_TEXT = [
-    re.compile(r"(://[^\s/:@]{0,256}:)([^\s/]{1,1024})(?=@)"),
+_IN_URL = [
+    re.compile(r"""(://[^\s/:@"]{0,256}:)([^\s/"]{1,1024})(?=@)"""),
     # A token in the place of the user, as in a git URL.
-    re.compile(r"(https?://)([^\s/:@]{16,1024})(?=@)"),
+    re.compile(r"""(https?://)([^\s/:@"]{16,1024})(?=@)"""),
+]
+_IN_QUERY = re.compile(rf"""([?&;](?:[\w.-]{{0,64}}(?:{_WORDS})s?|sig)=)([^\s"'\\&;,)<]+)""", re.IGNORECASE)
+_IN_TEXT = [
+    *_IN_URL,
     re.compile(r"(\b(?:Bearer|Basic) +)(?=[\w.~+/=-]{0,64}[\d_.=+/-])([\w.~+/=-]{8,})"),
     re.compile(
         rf"""((?:{_WORDS}|\bsig)s?\\?["']?(?:=|: ?))"""
@@ -29,25 +33,27 @@ _IN_TEXT = [
 _SHORTEST = 4
 
 
+def spellings(secret: str) -> set[str]:
+    """The secret as it looks in a URL, in JSON, in JSON within JSON, and in Python's messages."""
+    in_json = json.dumps(secret)[1:-1]
+    quoted = (unquote(secret), quote(secret, safe=""), quote_plus(secret))
+    return {secret, secret.strip(), *quoted, in_json, json.dumps(in_json)[1:-1], repr(secret)[1:-1]}
+
+
+def replace_url_secrets(text: str, replace: Callable[[str], str] = lambda secret: MASK) -> str:
+    """Replace each password or token in a URL, whether it stands before the host or in the query."""
+    for pattern in (*_IN_URL, _IN_QUERY) if "://" in text else ():
+        text = pattern.sub(lambda found: found[1] + replace(found[2]), text)
+    return text
+
+
 class Masker:
     def __init__(self, configs: Iterable[object] = (), expanded: Iterable[str] = ()) -> None:
         """It learns the secrets in `configs`. `expanded` are the values of variables, which all count."""
         found = set(expanded)
         for config in configs:
             _learn(config, found, secret=False)
-        forms = {
-            form
-            for each in found
-            for form in (
-                each,
-                each.strip(),
-                unquote(each),
-                quote(each, safe=""),
-                quote_plus(each),
-                json.dumps(each)[1:-1],
-                repr(each)[1:-1],
-            )
-        }
+        forms = {form for secret in found for form in spellings(secret)}
         self._known = sorted((each for each in forms if len(each) >= _SHORTEST), key=len, reverse=True)
 
     def text(self, text: str) -> str:
@@ -61,7 +67,7 @@ class Masker:
         """A masked copy that is plain JSON."""
         if isinstance(value, Mapping):
             return {
-                self.text(str(key)): self.value(each, secret=secret or _is_secret(key))
+                self.text(str(key)): self.value(each, secret=secret or is_secret_key(key))
                 for key, each in value.items()
             }
         if isinstance(value, list | tuple | set | frozenset):
@@ -73,14 +79,14 @@ class Masker:
         return value if isinstance(value, int | float) else self.text(str(value))
 
 
-def _is_secret(key: object) -> bool:
+def is_secret_key(key: object) -> bool:
     return bool(_SECRET_KEY.search(str(key)))
 
 
 def _learn(value: Any, found: set[str], *, secret: bool) -> None:
     if isinstance(value, Mapping):
         for key, each in value.items():
-            _learn(each, found, secret=secret or _is_secret(key))
+            _learn(each, found, secret=secret or is_secret_key(key))
     elif isinstance(value, list | tuple | set):
         for each in value:
             _learn(each, found, secret=secret)

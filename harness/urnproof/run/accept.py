@@ -20,11 +20,13 @@ from urnproof.suite import divergences
 from urnproof.suite.documents import check_patterns, matches
 from urnproof.suite.goldens import Golden
 from urnproof.suite.matrix import OFFICIAL
-from urnproof.suite.suite import Suite
+from urnproof.suite.secrets import Secrets
+from urnproof.suite.suite import Suite, store_of
 
 
 @dataclass(frozen=True)
 class _Proposal:
+    emitter: str
     case: str
     stack: str
     old: Golden | None
@@ -40,11 +42,12 @@ class Review:
         check_patterns(cases, suite.cases, "case", "--case")
         self._suite, self._proposed = suite, proposals(out)
         self._goldens = [
-            _Proposal(case, stack, suite.goldens.find(case, stack), new)
-            for case in self._proposed.cases()
-            for stack in sorted(self._proposed.index(case))
-            if matches(case, cases) and matches(f"{stack}-{OFFICIAL}", cells)
-            if (new := self._proposed.find(case, stack))
+            _Proposal(emitter, case, stack, store_of(suite.goldens, emitter).find(case, stack), new)
+            for emitter in (OFFICIAL, *self._proposed.approved_emitters())
+            for case in store_of(self._proposed, emitter).cases()
+            for stack in sorted(store_of(self._proposed, emitter).index(case))
+            if matches(case, cases) and matches(f"{stack}-{emitter}", cells)
+            if (new := store_of(self._proposed, emitter).find(case, stack))
         ]
         for each in self._goldens:
             if each.new.edited:
@@ -56,7 +59,7 @@ class Review:
         drafts = sorted(self._proposed.root.glob("divergences/*.yaml")) if whole else []
         self._drafts = {path: divergences.load(path, suite.matrix.stacks, suite.cases) for path in drafts}
         self._merged = {path: _merge(suite.divergences(path.stem), new) for path, new in self._drafts.items()}
-        self._unused = list(suite.unused_goldens()) if whole else []
+        self._unused = list(suite.unused()) if whole else []
 
     @property
     def empty(self) -> bool:
@@ -68,24 +71,29 @@ class Review:
             alike[each.case, each.old.path if each.old else None, each.new.path].append(each)
         for group in alike.values():
             names = ", ".join(each.stack for each in group)
-            yield f"{group[0].case} on {names}\n{textwrap.indent(_change(group[0]), '  ')}"
+            first, case = group[0], self._suite.cases.get(group[0].case)
+            whose = "" if first.emitter == OFFICIAL else f"approved output of {first.emitter}: "
+            change = _change(first, case.spec.secrets if case else Secrets())
+            yield f"{whose}{first.case} on {names}\n{textwrap.indent(change, '  ')}"
         for path, entries in self._drafts.items():
             yield f"divergences of {path.stem}\n{textwrap.indent(divergences.dump(entries).decode(), '  ')}"
-        for case, stacks in self._unused:
-            yield f"{case}\n  unused, to be removed: {', '.join(stacks) or 'files that are not in the index'}"
+        for store, name, stacks in self._unused:
+            what = ", ".join(stacks) or "files that are not in the index"
+            place = (store.root / name).relative_to(self._suite.goldens.root)
+            yield f"{place}\n  unused, to be removed: {what}"
 
     def take(self) -> None:
         with _uninterrupted():
             for each in self._goldens:
-                self._suite.goldens.put(
+                store_of(self._suite.goldens, each.emitter).put(
                     each.case, each.stack, read_text(each.new.path).encode(), each.new.recorded_by
                 )
-                self._proposed.remove(each.case, each.stack)
+                store_of(self._proposed, each.emitter).remove(each.case, each.stack)
             for path, entries in self._merged.items():
                 write_atomically(self._suite.divergences_path(path.stem), divergences.dump(entries))
                 path.unlink()
-            for case, stacks in self._unused:
-                self._suite.goldens.remove(case, *stacks)
+            for store, case, stacks in self._unused:
+                store.remove(case, *stacks)
 
 
 def _merge(current: list[divergences.Entry], new: list[divergences.Entry]) -> list[divergences.Entry]:
@@ -97,18 +105,20 @@ def _merge(current: list[divergences.Entry], new: list[divergences.Entry]) -> li
     return list(merged.values())
 
 
-def _change(proposal: _Proposal) -> str:
+def _change(proposal: _Proposal, secrets: Secrets) -> str:
     new = proposal.new.snapshot()
     try:
-        old = proposal.old.snapshot() if proposal.old else None
+        old = proposal.old.snapshot(secrets) if proposal.old else None
     except InputError:
         old = None
     if old is None:
         named = [urn for urn in sorted(new.entities) if urns.entity_type(urn) != "dataProcessInstance"]
-        heading = f"new golden of {findings.count(len(new.entities), 'entity')}; besides runs:"
+        noun = "golden" if proposal.emitter == OFFICIAL else "output"
+        heading = f"new {noun} of {findings.count(len(new.entities), 'entity')}; besides runs:"
         return "\n".join([heading, *(f"  {findings.printable(urn)}" for urn in named)])
     versions = ", ".join(f"{name} {version}" for name, version in proposal.new.recorded_by.items())
-    return findings.render(diff(old, new).findings) or f"the same snapshot, now recorded by {versions}"
+    said = ", and saying how each aspect was written" if old.kinds is None else ""
+    return findings.render(diff(old, new).findings) or f"the same snapshot, now recorded by {versions}{said}"
 
 
 @contextmanager

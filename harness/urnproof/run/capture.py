@@ -1,21 +1,26 @@
 """Running the user's own DAGs or jobs in a cell."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from urnproof.errors import InputError, RunError
+from urnproof.compare.coverage import Coverage
+from urnproof.compare.diff import loss_findings
+from urnproof.compare.findings import count, printable, render
+from urnproof.errors import RunError
 from urnproof.files import write_atomically
+from urnproof.report import coverage
 from urnproof.run import session
-from urnproof.run.execution import Execution, Work
+from urnproof.run.execution import Execution, Work, unknown_setting
 from urnproof.run.options import Options
 from urnproof.run.processes import Processes
 from urnproof.run.sides import Side
-from urnproof.suite import cases
+from urnproof.run.verdict import stale_acceptances
+from urnproof.suite import cases, world
 from urnproof.suite.cases import Own, Spec
 
 # Given more settings and the pipelines to keep to, it captures again, and runs no task body.
@@ -56,9 +61,8 @@ def capturing(
             log = ready.folder / "capture.log"
             options.say(f"{name}: running {source}")
             executed = ready.perform(Work(source, spec, {}, options.jobs), log)
-            if not (executed.runs or executed.failed):
-                raise InputError(f"{source}: it defines no DAG or job")
-            if executed.runs and not executed.snapshot.entities:
+            session.require_pipelines(executed, source)
+            if executed.runs and not (executed.snapshot.entities or executed.coverage.gaps):
                 raise RunError("the emitter loaded but stored nothing")
 
             def again(settings: Mapping[str, Any], only: Sequence[str]) -> Execution:
@@ -78,3 +82,24 @@ def capture(side: Side, spec: Spec, options: Options) -> Execution:
     name = side.cell.name if side.interpreter is None else "own"
     with Processes() as processes, capturing(side, spec, options, processes, name) as (executed, _):
         return executed
+
+
+def require_settings(names: Iterable[str], executions: Sequence[Execution], plugin: str) -> None:
+    """A setting that was named for this very run, and that no plugin reads, would be tried in vain."""
+    valid = sorted({name for executed in executions for name in executed.settings})
+    for name in world.passed_on(dict.fromkeys(names)):
+        if name.lower() not in valid:
+            raise unknown_setting(name, valid, plugin)
+
+
+def summary(executed: Execution, seen: Coverage, stale: Sequence[str], out: Path) -> str:
+    lines = []
+    for run in executed.runs:
+        others = [f"{task} {state}" for task, state in sorted(run.tasks.items()) if state != "success"]
+        lines.append(f"{run.pipeline}: {run.ends}{' (' + ', '.join(others) + ')' if others else ''}")
+    lines += [*coverage.gap_lines(seen.gaps), *coverage.leak_lines(executed.leaks)]
+    lines += [f"refused a connection to {address}" for address in executed.refused]
+    lines += render([*loss_findings(executed.snapshot.losses), *stale_acceptances(stale)]).splitlines()
+    written = f"Wrote {count(len(executed.snapshot.entities), 'entity')} to {out}"
+    lines.append(written if executed.runs else f"No pipeline ran, so {out} is not written")
+    return "\n".join([coverage.to_text(seen), "", *map(printable, lines)])

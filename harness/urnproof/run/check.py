@@ -3,29 +3,44 @@
 import dataclasses
 import shlex
 import time
+from pathlib import Path
 
 import msgspec
 
 from urnproof.compare.graph import Level
-from urnproof.errors import InputError, RunError
+from urnproof.errors import InputError, RunError, nearest
+from urnproof.files import write_atomically
 from urnproof.report import results
-from urnproof.report.results import Inputs, Results, Verdict
+from urnproof.report.results import Inputs, Result, Results, Verdict
 from urnproof.run import replacement, runner, verdict
+from urnproof.run.execution import Execution
 from urnproof.run.inputs import Digests, forget, remember, reusable
 from urnproof.run.interpreters import Interpreter
 from urnproof.run.options import Options
 from urnproof.run.processes import Processes
+from urnproof.run.reads import Reads
 from urnproof.run.services import Services
 from urnproof.run.session import Session
 from urnproof.run.verdict import Judgement
-from urnproof.suite.cases import INGESTION
-from urnproof.suite.matrix import OFFICIAL, Cell
+from urnproof.suite import unchecked
+from urnproof.suite.cases import INGESTION, Case, Own
+from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell
 from urnproof.suite.suite import Pair, Plan, Selection, Suite
 
 
 def command(suite: Suite, verb: str, cell: str, pair: Pair, *more: str) -> str:
     where = ["--suite", str(suite.named)] if suite.named else []
     return shlex.join(["urnproof", verb, *where, "--cell", cell, "--case", pair.case.name, *more])
+
+
+def accept_advice(session: Session, case: Case, result: Result) -> list[str]:
+    """Draft the file that would accept what was not checked, and say how to use it."""
+    if not (result.coverage and result.coverage.open_gaps):
+        return []
+    draft = session.log(case).with_name(unchecked.DRAFT)
+    write_atomically(draft, unchecked.draft(result.coverage))
+    place = f"`own.unchecked` in {case.folder / 'case.yaml'}"
+    return [f"# to accept that, write the reasons in a copy of {draft}, and name it as {place}"]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -56,6 +71,19 @@ class Check:
             raise InputError(f"--emitter: {self.emitter} lacks a setting of every selected case")
         return list(replaced.values())
 
+    @classmethod
+    def for_emitter(cls, suite: Suite, emitter: str, selection: Selection) -> tuple["Check", Plan]:
+        """`emitter` is a name in the matrix, for its own cells, or a build to put in the selected ones."""
+        names = {cell.emitter for cell in suite.matrix.cells.values()} - {CONTROL}
+        if emitter not in names and not (Path(emitter).exists() or set(emitter) & set("=@<>")):
+            raise InputError(
+                f"--emitter: '{emitter}' is no emitter, wheel, folder or pin. {nearest(emitter, names)}"
+            )
+        check = cls(suite, emitter=None if emitter in names else emitter)
+        return check, [
+            pair for pair in check.plan(selection) if check.emitter or pair.cell.emitter == emitter
+        ]
+
     def level_of(self, cell: Cell) -> Level:
         return (
             self.level
@@ -75,7 +103,10 @@ class Check:
         problems = self.suite.leftovers()
         keys = [(pair.cell.name, pair.case.name) for pair in plan]
         inputs = dict(zip(keys, self.inputs(plan, options.image), strict=True))
-        found = {key: reusable(options.out, *key, inputs[key]) if options.changed else None for key in keys}
+        reads = Reads(self.suite)
+        found = {
+            key: reusable(options.out, *key, inputs[key], reads) if options.changed else None for key in keys
+        }
         pending = [pair for key, pair in zip(keys, plan, strict=True) if found[key] is None]
         if pending:
             for pair in pending:
@@ -129,18 +160,38 @@ class Check:
             raise RunError("official does not run this case, so it needs `truth` to prove anything")
         level = self.level_of(cell)
         listed = self.suite.excused(cell, case)
-        judged = verdict.of_emitter(
-            pair, executed, golden.snapshot() if golden else None, level, listed, catalog
+        # Approved output is that of the cell's own versions.
+        approved = None if session.environment.foreign else self.suite.approved(cell, case)
+        expected = [stored.snapshot(case.spec.secrets) if stored else None for stored in (golden, approved)]
+        judged = verdict.of_emitter(pair, executed, expected[0], level, listed, catalog, expected[1])
+        approve = command(
+            self.suite, "record", cell.selector, pair, "--emitter", self.emitter or cell.emitter
         )
         facts: dict[str, object] = {
             "emitter": session.emitter,
             "snapshot": str(session.snapshot_path(case)),
             "golden": golden and str(golden.path),
         }
-        if golden and golden.edited:
-            facts |= {"reason": "the golden has been edited since it was recorded", "next": [record]}
+        if case.spec.own:
+            facts |= self._traces(case.spec.own, executed)
+        edited = [
+            (name, again)
+            for stored, name, again in ((golden, "golden", record), (approved, "approved output", approve))
+            if stored and stored.edited
+        ]
+        if edited:
+            facts |= {
+                "reason": f"the {edited[0][0]} has been edited since it was recorded",
+                "next": [edited[0][1]],
+            }
             facts |= {"verdict": Verdict.ERROR} if judged.result.passed else {}
-        elif not (judged.result.passed or case.twin_of or cell.spec.latest):
+        elif judged.result.verdict is Verdict.ERROR:
+            facts["next"] = accept_advice(session, case, judged.result)
+        elif judged.result.approved == "differs" and not (
+            judged.unlisted or (judged.compared and judged.compared.findings)
+        ):
+            facts["next"] = [f"{approve}   # if the difference is right"]
+        elif judged.result.verdict is Verdict.DIFFERS and not (case.twin_of or cell.spec.latest):
             moved = (
                 cell.emitter == OFFICIAL and not self.emitter and judged.compared and judged.compared.findings
             )
@@ -149,3 +200,11 @@ class Check:
             )
             facts["next"] = [f"{record if moved else propose}   # if the difference is right"]
         return dataclasses.replace(judged, result=msgspec.structs.replace(judged.result, **facts))
+
+    def _traces(self, own: Own, executed: Execution) -> dict[str, object]:
+        """What a user's own pipelines read beside the case's folders, or why that cannot be known."""
+        paths = {note.read for note in executed.journal if note.read}
+        reads, changing = Reads(self.suite).digests(paths, executed.started)
+        causes = [changing, *(note.untraced for note in executed.journal)]
+        causes += ["they may dial a server"] * bool(own.allow_hosts)
+        return {"reads": reads, "untraced": next(filter(None, causes), None)}

@@ -6,16 +6,16 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from urnproof.compare import migration
-from urnproof.compare.causes import decoded
+from urnproof.compare import coverage, migration
+from urnproof.compare.catalog import Catalog
 from urnproof.compare.graph import Graph, mentioned
-from urnproof.compare.migration import Catalog, Migration
+from urnproof.compare.migration import Migration
 from urnproof.errors import InputError, RunError
 from urnproof.files import write_atomically
-from urnproof.gms.replay import read_snapshots
-from urnproof.metadata import urns
-from urnproof.report.comparison import Comparison, Gap
-from urnproof.run.capture import Again, capturing
+from urnproof.gms.replay import read_datasets
+from urnproof.metadata import urns, validation
+from urnproof.report.comparison import Comparison
+from urnproof.run.capture import Again, capturing, require_settings
 from urnproof.run.execution import Execution
 from urnproof.run.options import Options
 from urnproof.run.processes import Processes
@@ -26,112 +26,114 @@ _SIDES = ("before", "after")
 
 
 class Plan(NamedTuple):
+    """`named` are the settings that were given for this side on the command line."""
+
     side: Side
     spec: Spec
-
-    def place(self, urn: str) -> tuple[str, str]:
-        """The pipeline and the task that a flow or a job stands for. A flow has no task."""
-        kind, parts = urns.parse(urn)
-        flow = decoded(urns.parse(parts[0]).parts[1] if kind == "dataJob" else parts[1])
-        pipeline = flow.removeprefix(f"{self.spec.settings.get('platform_instance')}.")
-        # Dagster's have the module in front.
-        return pipeline.rpartition("/")[2], decoded(parts[1]).rpartition("/")[2] if kind == "dataJob" else ""
+    named: frozenset[str]
 
 
 def read_catalog(path: Path) -> Catalog:
-    [snapshot] = read_snapshots(path)
-    live = [urn for urn, aspects in snapshot.entities.items() if not aspects.get("status", {}).get("removed")]
-    if not (datasets := [urn for urn in live if urns.entity_type(urn) == "dataset"]):
-        lost = "".join(f". A write is {each.kind}: {each.reason}" for each in sorted(snapshot.losses)[:1])
-        raise InputError(f"{path}: it holds no dataset, so every edge would be marked{lost}")
+    datasets = read_datasets(path)
+    if all(map(validation.entity_urn_problem, datasets)):
+        raise InputError(f"{path}: it holds no dataset with a valid URN, so every edge would be marked")
     return Catalog(datasets)
 
 
 def compare(before: Plan, after: Plan, catalog: Catalog | None, options: Options) -> Comparison:
     plans = (before, after)
-    if before.spec.orchestrator != after.spec.orchestrator:
-        raise InputError(f"{before.side.cell.name} and {after.side.cell.name} are of different orchestrators")
+    _require_comparable(before, after, options)
     # Task bodies may share files, so they never run on both sides at once.
     at_once = 1 if before.spec.own and before.spec.own.execute else 2
     with ExitStack() as stack, Processes() as processes, ThreadPoolExecutor(at_once) as pool:
 
         def capture(plan: Plan, name: str) -> tuple[Execution, Again]:
-            return stack.enter_context(capturing(*plan, options, processes, name))
+            return stack.enter_context(capturing(plan.side, plan.spec, options, processes, name))
 
         try:
             (was, _), (now, again) = pool.map(capture, plans, _SIDES)
         except BaseException:
             processes.cancel()
             raise
+        require_settings(before.named, [was, now], "either side's plugin")
+        require_settings(after.named - before.named, [now], "the later side's plugin")
         for name, executed in zip(_SIDES, (was, now), strict=True):
             write_atomically(options.out / f"{name}.json", executed.snapshot.to_json())
-        failed, unchecked = _gaps(was, now)
-        unseen = set(_lost_with_a_file(was, now))
-        # Where it is plain which file that is, the file's own error speaks for them.
-        files = {run.pipeline: run.file for executed in (was, now) for run in executed.runs}
-        why = "only one side has it, and the other has a file that does not import"
-        failed += [Gap(why, name) for name in sorted(unseen) if files[name] not in {*was.failed, *now.failed}]
-        left_out = {*was.failed, *now.failed, *unseen}
-        unknown = {
-            (each.pipeline, each.task)
-            for executed in (was, now)
-            for each in executed.unchecked
-            if each.wholly
-        }
+        unloaded = set(_lost_with_a_file(was, now))
+        cut_short = unloaded.union(*map(_not_run, (was, now)))
+        # Of such a pipeline, what both sides have captured is still compared.
+        captured = was.attribution.datasets.keys() & now.attribution.datasets.keys()
 
-        def graph(plan: Plan, executed: Execution) -> Graph:
-            return migration.lasting(
-                executed.snapshot,
-                lambda urn: plan.place(urn)[0] in left_out,
-                lambda urn: plan.place(urn) in unknown,
-            )
+        def lasting(executed: Execution) -> Graph:
+            def left_out(urn: str) -> bool:
+                owner = executed.attribution.owner(urn) if cut_short else None
+                return owner is not None and owner[0] in cut_short and owner not in captured
 
-        graphs = graph(before, was), graph(after, now)
+            return migration.lasting(executed.attribution.graph, left_out)
+
+        graphs = lasting(was), lasting(now)
         instances = {str(plan.spec.settings.get("platform_instance")) for plan in plans}
         found = migration.migration(*graphs, (was.snapshot, now.snapshot), instances)
-        remedies = dict(_remedies(found, graphs[0], before, after, again, options.say))
-    compared = {run.pipeline for executed in (was, now) for run in executed.runs} - left_out
-    names = (plan.side.cell.name for plan in plans)
-    return Comparison(next(names), next(names), len(compared), found, remedies, failed, unchecked, catalog)
+        found.entities.extend(migration.respelled(was.attribution.graph, now.attribution.graph, instances))
+        remedies = dict(_remedies(found, graphs[0], was, after, again, options.say))
+    seen = coverage.of_both(was.coverage, now.coverage)
+    why = "only one side has its pipeline, and the other has a file that does not import"
+    seen = seen.doubting({task.key: why for task in seen.tasks if task.pipeline in unloaded})
+    seen, stale = seen.accept(before.spec.acceptances(*(plan.side.cell.stack for plan in plans)))
+    compared = {run.pipeline for executed in (was, now) for run in executed.runs} - cut_short
+    leaks = [
+        f"{aspect} ({name})" for name, side in zip(_SIDES, (was, now), strict=True) for aspect in side.leaks
+    ]
+    names = [plan.side.cell.name for plan in plans]
+    return Comparison(names[0], names[1], len(compared), found, remedies, seen, stale, leaks, catalog)
+
+
+def _require_comparable(before: Plan, after: Plan, options: Options) -> None:
+    """Refuse where both sides would run the same versions, though the user has asked for different ones."""
+    earlier, later = before.side.cell, after.side.cell
+    if before.spec.orchestrator != after.spec.orchestrator:
+        raise InputError(f"{earlier.name} and {later.name} are of different orchestrators")
+    if before.side.interpreter or after.side.interpreter:
+        return
+    if options.image and options.image.has(later.spec.orchestrator) and earlier.spec != later.spec:
+        raise InputError(
+            f"--image: {options.image.name} has its own {later.spec.orchestrator}, so both sides would run "
+            "that. To make it one side, give it as --before image:NAME"
+        )
+    if (earlier.spec.packages, earlier.requirement) == (later.spec.packages, later.requirement):
+        for name, wanted in later.overruled.items():
+            if earlier.overruled.get(name) != wanted:
+                raise InputError(
+                    f"the later side's files ask for {name}{wanted}, but the cell's own version would win on "
+                    f"both sides. To try it, add --after-with '{name}{wanted}' or choose another cell"
+                )
+
+
+def _not_run(executed: Execution) -> set[str]:
+    return {task.pipeline for task in executed.coverage.tasks} - {run.pipeline for run in executed.runs}
 
 
 def _lost_with_a_file(was: Execution, now: Execution) -> Iterator[str]:
     """Pipelines that one side lacks, and that may be in a file which it could not import."""
     for one, other in ((was, now), (now, was)):
         present, loaded = {run.pipeline for run in other.runs}, {run.file for run in other.runs}
+        present |= _not_run(other)
         if any(name.endswith((".py", ".zip")) for name in other.failed):
             yield from (
                 run.pipeline for run in one.runs if run.pipeline not in present and run.file not in loaded
             )
 
 
-def _gaps(was: Execution, now: Execution) -> tuple[list[Gap], list[Gap]]:
-    def merged(first: set[Gap], second: set[Gap]) -> list[Gap]:
-        own = [
-            Gap(f"{side}, {why}", name)
-            for side, gaps in zip(_SIDES, (first - second, second - first), strict=True)
-            for why, name in gaps
-        ]
-        return sorted([*first & second, *own])
-
-    failed = [{Gap(why, name) for name, why in each.failed.items()} for each in (was, now)]
-    tasks = [
-        {Gap(each.why, f"{each.pipeline}.{each.task}") for each in side.unchecked} for side in (was, now)
-    ]
-    return merged(*failed), merged(*tasks)
-
-
 def _remedies(
-    found: Migration, graph: Graph, before: Plan, after: Plan, again: Again, say: Callable[[str], None]
+    found: Migration, graph: Graph, was: Execution, after: Plan, again: Again, say: Callable[[str], None]
 ) -> Iterator[tuple[str, str]]:
     """A setting is named only if, tried on the pipelines concerned, it brings the old URN back."""
     pending = {
         each.old: each.new for each in found.entities if each.old and urns.entity_type(each.old) == "dataset"
     }
     for settings in after.side.cell.api.remedies:
-        holders = {
-            edge.of for edge in graph.edges if edge.to in pending and urns.entity_type(edge.of) == "dataJob"
-        }
+        owners = (was.attribution.owner(edge.of) for edge in graph.edges if edge.to in pending)
+        holders = sorted({owner[0] for owner in owners if owner})
         if not holders or settings.keys() <= after.spec.settings.keys():
             continue
         words = ", ".join(
@@ -140,9 +142,7 @@ def _remedies(
         )
         say(f"after: trying {words}")
         try:
-            named = mentioned(
-                again(settings, sorted({before.place(urn)[0] for urn in holders})).snapshot.entities
-            )
+            named = mentioned(again(settings, holders).snapshot.entities)
         except RunError:
             continue
         for old in [old for old in pending if old in named]:

@@ -20,7 +20,7 @@ from urnproof.errors import RunError
 from urnproof.files import folder_digest, read_text, write_atomically
 from urnproof.run import cache, container
 from urnproof.run.container import Access
-from urnproof.run.installer import Installer
+from urnproof.run.installer import Installer, local_builds
 from urnproof.run.interpreters import Interpreter
 from urnproof.suite import locks
 from urnproof.suite.matrix import HARNESS, REPORTERS, Cell, Locked, Packages
@@ -43,6 +43,8 @@ class Environment:
     image: str | None = None
     # What a container must see for `python` to work.
     needs: tuple[Path, ...] = ()
+    # The orchestrator is the user's own, and not that of the cell's lock.
+    foreign: bool = False
 
     def under(self, overlay: Path, key: str) -> "Environment":
         versions = self.versions | _installed(overlay)
@@ -120,7 +122,9 @@ def _resolved(cell: Cell, lock: str, installer: Installer, say: Say) -> str:
 
 
 def _locked(wanted: Locked, lock: str, installer: Installer, say: Say, python: Path | None) -> Environment:
-    key = cache.digest(lock, wanted.spec.python, sys.platform, platform.machine())
+    key = cache.digest(
+        lock, wanted.spec.python, sys.platform, platform.machine(), *local_builds(lock).values()
+    )
 
     def install(folder: Path, held: int) -> None:
         say(f"{wanted.name}: installing")
@@ -157,7 +161,9 @@ def _beside(cell: Cell, found: Interpreter, installer: Installer) -> Environment
     """An orchestrator that the user has installed, with the cell's emitter laid over it if it has another."""
     if rivals := sorted(cell.rivals & found.packages.keys()) if cell.spec.orchestrator == "airflow" else []:
         raise RunError(f"{found.name} has {rivals[0]}, whose listener would run beside the cell's")
-    environment = Environment(Path(found.executable), found.digest, found.packages, image=found.image)
+    environment = Environment(
+        Path(found.executable), found.digest, found.packages, image=found.image, foreign=True
+    )
     wanted = Requirement(cell.requirement) if cell.requirement and not cell.source else None
     held = found.packages.get(cell.distribution or "")
     if not wanted or (held and not wanted.url and wanted.specifier.contains(held, prereleases=True)):

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from urnproof.compare import invariants
 from urnproof.compare.invariants import Violation
-from urnproof.gms.server import REMOVED
 from urnproof.run import ingested
 from urnproof.run.execution import Execution
 from urnproof.suite.cases import Outage, Spec
@@ -30,7 +29,8 @@ def unlike_control(spec: Spec, executed: Execution) -> Iterator[Violation]:
 def violations(spec: Spec, api: Api, executed: Execution) -> list[Violation]:
     found = [
         *unlike_control(spec, executed),
-        *_secrets(executed),
+        *(Violation("secret", f"a secret is sent in {aspect}") for aspect in executed.leaks),
+        *executed.wrong_clocks,
         *invariants.nothing_lost(executed.snapshot.losses),
     ]
     if spec.outage:
@@ -45,15 +45,6 @@ def violations(spec: Spec, api: Api, executed: Execution) -> list[Violation]:
     if spec.silent and executed.wrote:
         found.append(Violation("silence", "it writes, and the case expects silence"))
     return list(dict.fromkeys(found))
-
-
-def _secrets(executed: Execution) -> Iterator[Violation]:
-    for request in executed.requests:
-        if REMOVED in request.body or REMOVED in request.target:
-            holders = [name for name, text in request.aspects() if REMOVED in text]
-            yield from (
-                Violation("secret", f"a secret is sent in {each}") for each in holders or [request.target]
-            )
 
 
 def _erasures(spec: Spec, executed: Execution) -> Iterator[Violation]:

@@ -10,11 +10,16 @@ import urnproof
 from urnproof.compare.graph import Level
 from urnproof.files import folder_digest, read_text, write_atomically
 from urnproof.report.results import Inputs, Result, case_folder
+from urnproof.reporters.masking import replace_url_secrets
 from urnproof.run import replacement
 from urnproof.run.cache import digest
+from urnproof.run.installer import local_builds
 from urnproof.run.interpreters import Interpreter
-from urnproof.suite.cases import Case, visible
+from urnproof.run.reads import Reads
+from urnproof.suite.cases import Case, LoadedOwn, visible
+from urnproof.suite.goldens import Golden
 from urnproof.suite.matrix import Cell
+from urnproof.suite.secrets import HIDDEN, masked
 from urnproof.suite.suite import BUNDLED, Pair, Suite
 
 _FILE = "result.json"
@@ -44,15 +49,17 @@ class Digests:
         if cell.spec.latest or (cell.replaced and not (build := replacement.build(build))):
             return None
         own_image = self._image and self._image.has(cell.spec.orchestrator) and self._image.digest
+        local = local_builds(read_text(cell.lock))
         return Inputs(
             emitter=_encoded(build, cell.api),
-            lock=own_image or _encoded(self._file(cell.lock), cell.spec.python, cell.spec.without),
+            lock=own_image or _encoded(self._file(cell.lock), cell.spec.python, cell.spec.without, local),
             case=self._case(case),
             golden=self._golden(case, cell),
             divergences=_encoded(self._suite.excused(cell, case)),
             level=level.value,
             mode=pair.mode,
             harness=self._harness,
+            approved=self._stored(self._suite.approved(cell, case)),
         )
 
     def _case(self, case: Case) -> str:
@@ -61,21 +68,27 @@ class Digests:
         folders = [case.folder, *sources, *(fixtures / name for name in case.spec.services)]
         spec = case.spec
         lock = [self._file(tools.lock)] if tools and case.spec.services and tools.lock.exists() else []
-        return _encoded(
-            *map(self._folder, folders), *lock, spec.settings, spec.env, spec.connections, spec.variables
-        )
+        accepted = spec.own.accepted if isinstance(spec.own, LoadedOwn) else []
+        given = msgspec.to_builtins([spec.settings, spec.env, spec.connections, spec.variables, accepted])
+        # The job that gates may not have the secrets of the job that ran.
+        mask = spec.secrets.masker(msgspec.json.encode(given).decode(), HIDDEN)
+        return _encoded(*map(self._folder, folders), *lock, masked(given, mask))
 
     def _golden(self, case: Case, cell: Cell) -> str:
         reference = self._suite.reference(case, cell) if cell.requirement else None
         golden = reference and self._suite.goldens.find(reference[0].name, reference[1])
-        if golden and golden.path.exists():
-            return digest(golden.path.name, self._file(golden.path))
-        return "missing" if reference else "none"
+        return "missing" if reference and not golden else self._stored(golden or None)
+
+    def _stored(self, golden: Golden | None) -> str:
+        if golden is None:
+            return "none"
+        return digest(golden.path.name, self._file(golden.path)) if golden.path.exists() else "missing"
 
 
 def remember(out: Path, result: Result) -> None:
     if result.passed and result.inputs:
-        write_atomically(case_folder(out, result.cell, result.case) / _FILE, msgspec.json.encode(result))
+        text = replace_url_secrets(msgspec.json.encode(result).decode())
+        write_atomically(case_folder(out, result.cell, result.case) / _FILE, text.encode())
 
 
 def forget(out: Path, cell: str, case: str) -> None:
@@ -83,11 +96,15 @@ def forget(out: Path, cell: str, case: str) -> None:
         path.unlink()
 
 
-def reusable(out: Path, cell: str, case: str, inputs: Inputs | None) -> Result | None:
+def reusable(out: Path, cell: str, case: str, inputs: Inputs | None, reads: Reads) -> Result | None:
     """Only one that passed: a failure may have been the machine's."""
     try:
         kept = msgspec.json.decode((case_folder(out, cell, case) / _FILE).read_bytes(), type=Result)
     except (OSError, msgspec.DecodeError):
         return None
     same = inputs and (kept.cell, kept.case, kept.inputs) == (cell, case, inputs)
-    return msgspec.structs.replace(kept, reused=True) if same and kept.passed else None
+    return (
+        msgspec.structs.replace(kept, reused=True)
+        if same and kept.passed and not reads.outdated(kept)
+        else None
+    )

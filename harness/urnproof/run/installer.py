@@ -1,14 +1,17 @@
 """uv, for resolving and installing. It alone gets the user's environment, for their index and proxy."""
 
 import os
+import re
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
+from urllib.parse import unquote
 
 import uv
 
+from urnproof.files import file_digest, folder_digest
 from urnproof.run.processes import Processes
 from urnproof.suite.matrix import Packages
 
@@ -16,6 +19,7 @@ from urnproof.suite.matrix import Packages
 _DEADLINE = 1800
 # Found at import, because sysconfig, which finds it, fails when two threads first use it at once.
 _UV = uv.find_uv_bin()
+_LOCAL = re.compile(r"^([\w.-]+)\S* @ (?:file://)?(/[^\s#]*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -56,12 +60,17 @@ class Installer:
 
     def install(self, lock: str, python: str, folder: Path, held: int) -> None:
         self.uv(f"get Python {python}", "venv", "--no-project", "--python", python, folder, pass_fds=[held])
-        (folder / "lock.txt").write_text(lock)
-        # With bytecode, Airflow imports in half the time.
-        arguments: tuple[str | Path, ...] = (
-            "--python",
-            folder / "bin" / "python",
-            "--compile-bytecode",
-            folder / "lock.txt",
-        )
-        self.uv("install the cell", "pip", "sync", *arguments, pass_fds=[held])
+        # uv's own cache would not notice that a local package's code has changed.
+        fresh = [f"--refresh-package={name}" for name in local_builds(lock)]
+        # A URL in it may hold a password, so the lock is not left in the cache.
+        with tempfile.NamedTemporaryFile("w", prefix="urnproof-", suffix=".txt") as file:
+            print(lock, file=file, flush=True)
+            # With bytecode, Airflow imports in half the time.
+            options = (f"--python={folder / 'bin' / 'python'}", "--compile-bytecode", *fresh)
+            self.uv("install the cell", "pip", "sync", *options, file.name, pass_fds=[held])
+
+
+def local_builds(lock: str) -> dict[str, str]:
+    """The digest of each package that a lock takes from a folder or a file, as its name does not fix it."""
+    paths = {name: Path(unquote(path)) for name, path in _LOCAL.findall(lock)}
+    return {name: folder_digest(path) if path.is_dir() else file_digest(path) for name, path in paths.items()}

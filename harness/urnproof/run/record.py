@@ -1,4 +1,4 @@
-"""Proposing goldens and divergences. Nothing here writes to `golden/`."""
+"""Proposing goldens, approved output and divergences. Nothing here writes to `golden/`."""
 
 import threading
 from collections import defaultdict
@@ -13,15 +13,16 @@ from urnproof.errors import InputError, RunError
 from urnproof.files import write_atomically
 from urnproof.report.results import Result, Verdict
 from urnproof.run import evidence, runner
-from urnproof.run.check import Check, command
+from urnproof.run.check import Check, accept_advice, command
+from urnproof.run.execution import Execution
 from urnproof.run.options import Options
 from urnproof.run.services import Services
 from urnproof.run.session import Session
-from urnproof.run.verdict import Judgement
+from urnproof.run.verdict import Judgement, stale_acceptances, unproved
 from urnproof.suite import divergences
 from urnproof.suite.goldens import Goldens
-from urnproof.suite.matrix import OFFICIAL, distribution
-from urnproof.suite.suite import Pair, Plan, Suite
+from urnproof.suite.matrix import CONTROL, OFFICIAL, distribution
+from urnproof.suite.suite import Pair, Plan, Suite, store_of
 
 
 def proposals(out: Path) -> Goldens:
@@ -30,17 +31,32 @@ def proposals(out: Path) -> Goldens:
 
 def goldens(suite: Suite, plan: Plan, options: Options) -> tuple[list[Result], int]:
     """Run official cells twice. Gives the results (`match` is two equal runs) and the number proposed."""
-    suite.check_writable()
-    plan = [
-        each
-        for each in plan
-        if each.cell.emitter == OFFICIAL and suite.has_golden(each.case, each.cell.stack)
-    ]
-    if not plan:
+    if not (plan := _recorded(suite, [pair for pair in plan if pair.cell.emitter == OFFICIAL])):
         raise InputError(f"only `{OFFICIAL}` cells record, and no case of one is selected")
-    proposed, lock, fresh = proposals(options.out), threading.Lock(), []
+    return _propose(suite, plan, options, [])
+
+
+def approved_output(suite: Suite, plan: Plan, options: Options, emitter: str) -> tuple[list[Result], int]:
+    """Likewise for another emitter, which `emitter` names as the user did."""
+    if any(pair.cell.emitter in (OFFICIAL, CONTROL) for pair in plan):
+        raise InputError(
+            f"--emitter: {emitter} has no approved output. The official plugin is held to its goldens, "
+            "which `urnproof record` proposes without --emitter"
+        )
+    if not (plan := _recorded(suite, plan)):
+        raise InputError(f"--emitter: the selection holds no case in which {emitter} has output to approve")
+    return _propose(suite, plan, options, ["--emitter", emitter])
+
+
+def _recorded(suite: Suite, plan: Plan) -> Plan:
+    return [pair for pair in plan if suite.records(pair.cell.emitter, pair.cell.stack, pair.case.name)]
+
+
+def _propose(suite: Suite, plan: Plan, options: Options, words: list[str]) -> tuple[list[Result], int]:
+    suite.check_writable()
+    lock, fresh = threading.Lock(), []
     for pair in plan:
-        proposed.remove(pair.case.name, pair.cell.stack)
+        store_of(proposals(options.out), pair.cell.emitter).remove(pair.case.name, pair.cell.stack)
 
     def record(session: Session, services: Services, pair: Pair) -> Result:
         cell, case = pair.cell, pair.case
@@ -51,25 +67,41 @@ def goldens(suite: Suite, plan: Plan, options: Options) -> tuple[list[Result], i
                 raise RunError(f"{violation.text} as case.yaml says")
         if not first.snapshot.entities:
             raise RunError("nothing was stored, and an empty golden would prove nothing")
-        if unstable := diff(
-            first.snapshot, session.execute(case, services).snapshot, suite.matrix.level or Level.ASPECTS
-        ).findings:
+        level = (cell.emitter == OFFICIAL and suite.matrix.level) or Level.ASPECTS
+        if unstable := diff(first.snapshot, session.execute(case, services).snapshot, level).findings:
             reason = "two runs differ, so nothing is proposed; fix what varies at its source"
             return Result(cell.name, case.name, Verdict.DIFFERS, 0, reason=reason, findings=unstable)
-        recorded_by = {
-            name: session.environment.versions[name] for name in map(distribution, cell.requirements)
-        }
-        current = suite.goldens.find(case.name, cell.stack)
+        names = [*map(distribution, cell.requirements), cell.distribution or ""]
+        recorded_by = {name: session.environment.versions[name] for name in names}
+        current = store_of(suite.goldens, cell.emitter).find(case.name, cell.stack)
         if not current or current.recorded_by != recorded_by or not current.holds(first.snapshot):
             with lock:
+                proposed = store_of(proposals(options.out), cell.emitter)
                 proposed.put(case.name, cell.stack, first.snapshot.to_json(), recorded_by)
                 fresh.append(case)
-        return Result(cell.name, case.name, Verdict.MATCH, 0)
+        return _recorded_result(session, pair, first)
 
-    results = runner.run(
-        suite, plan, record, options, lambda pair: command(suite, "record", pair.cell.name, pair)
+    def again(pair: Pair) -> str:
+        return command(suite, "record", pair.cell.selector, pair, *words)
+
+    return runner.run(suite, plan, record, options, again), len(fresh)
+
+
+def _recorded_result(session: Session, pair: Pair, executed: Execution) -> Result:
+    """Of a user's own pipelines, what was seen is proposed, and what was not makes the result an error."""
+    result = Result(pair.cell.name, pair.case.name, Verdict.MATCH, 0, coverage=executed.coverage)
+    if not pair.case.spec.own:
+        return result
+    seen, stale = executed.coverage.accept(pair.case.spec.acceptances(pair.cell.stack))
+    result = msgspec.structs.replace(
+        result,
+        verdict=Verdict.DIFFERS if stale else Verdict.ERROR if seen.open_gaps else Verdict.MATCH,
+        reason=unproved(seen) if seen.open_gaps else None,
+        findings=stale_acceptances(stale),
+        coverage=seen,
+        leaks=executed.leaks,
     )
-    return results, len(fresh)
+    return msgspec.structs.replace(result, next=accept_advice(session, pair.case, result))
 
 
 def divergence_drafts(check: Check, plan: Plan, options: Options) -> tuple[list[Result], list[Path]]:

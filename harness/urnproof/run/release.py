@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from urnproof.compare.findings import count, printable
-from urnproof.errors import InputError, nearest
-from urnproof.report import gate, merge
+from urnproof.errors import InputError
+from urnproof.report import coverage, gate, merge
 from urnproof.report.results import Results
 from urnproof.run.check import Check
-from urnproof.suite.matrix import CONTROL
+from urnproof.run.reads import Reads
 from urnproof.suite.suite import Plan, Selection, Suite
 
 _SHOWN = 5
@@ -36,10 +36,15 @@ def decide(
             problems.append(str(error))
     pairs = {(pair.cell.name, pair.case.name, str(pair.mode)): pair for pair in plan}
     required = dict(zip(pairs, check.inputs(plan), strict=True))
-    found = gate.objections(required, (result for run in runs for result in run.results))
+    offered = (result for run in runs for result in run.results)
+    found, evidence = gate.objections(required, offered, Reads(suite).outdated)
+    opening = coverage.of_results(evidence)
     scope = f"{count(len(plan), 'result')} in {count(len({key[0] for key in pairs}), 'cell')}"
     if not (found or problems):
-        return Decision(True, f"PASSED: {emitter} has all {scope}, each for the present inputs.")
+        held = sum(bool(result.approved) for result in evidence)
+        closing = f"PASSED: {emitter} has all {scope}, each for the present inputs."
+        closing += f" Held to its approved output: {held:,}." if held else ""
+        return Decision(True, f"{opening}\n\n{printable(closing)}")
     by_cause: dict[str, list[gate.Key]] = defaultdict(list)
     for key, why in found:
         by_cause[why].append(key)
@@ -51,17 +56,11 @@ def decide(
     if found:
         lines.append(f"next: {_command(check, tier, [pairs[key] for key, _ in found], plan)}")
     closing = f"REFUSED: {emitter} needs {scope}, and {len(plan) - len(found):,} are proved."
-    return Decision(False, "\n".join(map(printable, [*lines, closing])))
+    return Decision(False, "\n".join([opening, "", *map(printable, [*lines, closing])]))
 
 
 def _required(suite: Suite, emitter: str, selection: Selection) -> tuple[Check, Plan]:
-    names = {cell.emitter for cell in suite.matrix.cells.values()} - {CONTROL}
-    if emitter not in names and not (Path(emitter).exists() or set(emitter) & set("=@<>")):
-        raise InputError(
-            f"--emitter: '{emitter}' is no emitter, wheel, folder or pin. {nearest(emitter, names)}"
-        )
-    check = Check(suite, emitter=None if emitter in names else emitter)
-    plan = [pair for pair in check.plan(selection) if check.emitter or pair.cell.emitter == emitter]
+    check, plan = Check.for_emitter(suite, emitter, selection)
     # An unlocked cell never gates.
     if not (plan := [pair for pair in plan if not pair.cell.spec.latest]):
         raise InputError(f"the selection holds no locked cell of {emitter}, so the gate would prove nothing")

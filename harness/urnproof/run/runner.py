@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from urnproof.errors import InputError, RunError, Unavailable
+from urnproof.errors import InputError, InputErrorInCell, RunError, Unavailable
 from urnproof.files import write_atomically
 from urnproof.report import terminal
 from urnproof.report.results import Result, Verdict
@@ -115,6 +115,8 @@ class _Runner:
             started = time.monotonic()
             try:
                 result = self._judge(ready, self._services, pair)
+            except InputErrorInCell:
+                raise
             except (RunError, InputError) as error:
                 result = _failed(pair, error)
         self._finish(pair, result, ready.log(pair.case), started)
@@ -138,4 +140,4 @@ class _Runner:
 
 def _failed(pair: Pair, error: Exception) -> Result:
     verdict = Verdict.SKIPPED if isinstance(error, Unavailable) else Verdict.ERROR
-    return Result(pair.cell.name, pair.case.name, verdict, 0, reason=str(error))
+    return Result(pair.cell.name, pair.case.name, verdict, 0, reason=pair.case.spec.secrets.mask(str(error)))

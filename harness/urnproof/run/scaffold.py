@@ -1,6 +1,10 @@
 """`urnproof init`: a suite of the user's own pipelines, with a matrix, locks, goldens and a workflow."""
 
+import contextlib
+import itertools
 import os
+import shlex
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,13 +12,17 @@ from typing import Any
 import msgspec
 import yaml
 
+from urnproof.compare.findings import printable
 from urnproof.errors import InputError
 from urnproof.files import read_text, write_atomically
-from urnproof.report.results import Result
+from urnproof.report import coverage, terminal
+from urnproof.report.results import Result, coverage_of
+from urnproof.reporters.masking import replace_url_secrets
 from urnproof.run import locking, record
 from urnproof.run.accept import Review
 from urnproof.run.options import Options
-from urnproof.suite.cases import Own
+from urnproof.suite import world
+from urnproof.suite.cases import Own, Spec, with_world
 from urnproof.suite.matrix import OFFICIAL, Cell
 from urnproof.suite.suite import Selection, Suite
 
@@ -47,27 +55,39 @@ def _yaml(content: Any) -> bytes:
 
 
 def files(
-    root: Path, cells: Sequence[Cell], own: Own | None, env: dict[str, str], settings: dict[str, Any]
+    root: Path,
+    cells: Sequence[Cell],
+    own: Own,
+    env: dict[str, str],
+    settings: dict[str, Any],
+    *,
+    example: bool,
 ) -> dict[Path, bytes]:
-    """The user's code and configuration stay where they are. With none, there is an example DAG."""
+    """The user's code and configuration stay where they are. With `example`, a DAG is made too."""
     if wrong := [cell.name for cell in cells if cell.emitter != OFFICIAL or cell.spec.latest]:
         raise InputError(f"--cell: {wrong[0]} is no locked `{OFFICIAL}` cell, and only those record goldens")
     if len(orchestrators := {cell.spec.orchestrator for cell in cells}) > 1:
         raise InputError("--cell: the cells are of different orchestrators")
     [orchestrator], folder = orchestrators, root / "fixtures" / "providers" / CASE
     made = {root / ".github/workflows/urnproof.yml": (_TEMPLATES / "workflow.yml").read_bytes()}
-    if own is None:
+    if example:
         if orchestrator != "airflow":
             raise InputError("name the file or folder that holds your Dagster definitions")
-        own = Own(path=str(root / "dags"))
         made[root / "dags" / "example.py"] = (_TEMPLATES / "example.py.txt").read_bytes()
+
+    config = Path(own.airflow_cfg) if own.airflow_cfg else None
+    if not example:
+        # Here a mistake is reported under the path that the user gave, and before anything is written.
+        given = Spec(guards="", orchestrator=orchestrator, own=own, env=env, settings=settings)
+        with_world(given, Path(), lambda _: None)
+    env, settings = world.without_secrets(config, env, own.not_secret), world.passed_on(settings)
 
     def from_case(path: str) -> str:
         return Path(os.path.relpath(Path(path).resolve(), folder.resolve())).as_posix()
 
     paths = {
         name: from_case(path)
-        for name in ("path", "airflow_cfg", "connections", "variables")
+        for name in ("path", "airflow_cfg", "connections", "variables", "unchecked")
         if (path := getattr(own, name))
     }
     own = msgspec.structs.replace(own, python_path=list(map(from_case, own.python_path)), **paths)
@@ -99,21 +119,76 @@ def files(
             "stacks": stacks,
         }
     )
+    for path in (root / "matrix.yaml", *(root / "fixtures" / "locks" / cell.lock.name for cell in cells)):
+        _refuse_password(made[path].decode(), path)
     return made
 
 
 def create(root: Path, made: dict[Path, bytes], options: Options) -> list[Result]:
-    """Write the files, then lock and record. Gives the results that failed; their goldens are not taken."""
-    if taken := [path for path in made if path.exists()]:
+    """Write the files, then lock and record. If that raises, all that was written is taken away again.
+
+    `options.out` must not exist yet.
+    """
+    if taken := [path for path in made if os.path.lexists(path)]:
         raise InputError(f"{taken[-1]}: it is there already, and `init` overwrites nothing")
-    for path, content in made.items():
-        write_atomically(path, content)
-    write_atomically(options.out / ".gitignore", b"*\n")
-    matrix = Suite(root).matrix
-    for cell, lock in locking.resolve(matrix, list(matrix.cells.values()), upgrade=False):
-        write_atomically(cell.lock, lock.encode())
-    suite = Suite(root)
-    results, proposed = record.goldens(suite, suite.plan(Selection(cells=["*"])), options)
-    if proposed:
-        Review(suite, options.out, (), ()).take()
-    return [result for result in results if not result.passed]
+    for folder in (root / "golden", root / "fixtures" / "providers"):
+        if folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
+            raise InputError(
+                f"{folder}: it is in use, and `init` overwrites nothing. "
+                "Give the suite a folder of its own with --into"
+            )
+    new = {_first_missing(path) for path in (*made, options.out, root / "golden" / CASE)}
+    try:
+        for path, content in made.items():
+            write_atomically(path, content)
+        write_atomically(options.out / ".gitignore", b"*\n")
+        matrix = Suite(root).matrix
+        for cell, lock in locking.resolve(matrix, list(matrix.cells.values()), upgrade=False):
+            _refuse_password(lock, cell.lock)
+            write_atomically(cell.lock, lock.encode())
+        suite = Suite(None if root == Path() else root)
+        results, proposed = record.goldens(suite, suite.plan(Selection(cells=["*"])), options)
+        if proposed:
+            Review(suite, options.out, (), ()).take()
+    except BaseException:
+        for path in new:
+            with contextlib.suppress(OSError):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        raise
+    return results
+
+
+def summary(root: Path, made: Sequence[Path], results: list[Result]) -> str:
+    run = shlex.join(["urnproof", "run", *([] if root == Path() else ["--suite", str(root)])])
+    if not all(result.coverage for result in results):
+        closing = "No golden is recorded for that. Mend it, then run `urnproof record` and `urnproof accept`."
+    elif not all(result.passed for result in results):
+        closing = f"The suite guards the rest. `{run}` fails until all of the above is mended or accepted."
+    elif coverage_of(results).shortfall:
+        closing = f"No task declares lineage yet, so `{run}` proves nothing of any dataset and exits 3."
+    else:
+        closing = f"Commit them, and run: {run}"
+    written = "\n".join(printable(f"Wrote {path}") for path in made)
+    parts = [coverage.of_results(results), written, *terminal.leaks(results), *terminal.failures(results)]
+    return "\n\n".join([*parts, closing])
+
+
+def log_folder(root: Path) -> Path:
+    """`reports/` or, if the user has one, a new folder in it."""
+    names = (f"reports/init-{number}" for number in itertools.count(1))
+    return next(
+        root / name for name in itertools.chain(["reports"], names) if not os.path.lexists(root / name)
+    )
+
+
+def _first_missing(path: Path) -> Path:
+    """The topmost of a path and its folders that does not exist yet."""
+    return next(step for step in (*reversed(path.parents), path) if not os.path.lexists(step))
+
+
+def _refuse_password(text: str, path: Path) -> None:
+    if replace_url_secrets(text) != text:
+        raise InputError(
+            f"{path} would hold the password in a package's URL. Leave it out of the URL, and give it to uv "
+            "through ~/.netrc or git's credential helper"
+        )

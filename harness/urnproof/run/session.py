@@ -1,17 +1,19 @@
 """A cell that is ready to run cases of one kind."""
 
-import secrets
 import ssl
+import tempfile
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from secrets import token_hex
 
 import msgspec
 
-from urnproof.errors import RunError
+from urnproof.errors import InputErrorInCell, RunError
 from urnproof.files import write_atomically
 from urnproof.gms.server import MockGms
+from urnproof.report import coverage
 from urnproof.run import environments, execution
 from urnproof.run.environments import Environment
 from urnproof.run.execution import Execution, Work
@@ -22,6 +24,7 @@ from urnproof.run.processes import Processes
 from urnproof.run.services import Services
 from urnproof.suite.cases import Case, Spec
 from urnproof.suite.matrix import Cell, Mode
+from urnproof.suite.secrets import Secrets
 
 # Only a plugin reads these, and it is loaded after the fork.
 _READ_LATE = ("AIRFLOW_VAR_", "DATAHUB_AIRFLOW_PLUGIN_", "DAGSTER_CLOUD_")
@@ -53,7 +56,7 @@ def _mock_gms(spec: Spec) -> MockGms:
 
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         trustme.CA().issue_cert("127.0.0.1").configure_cert(tls)
-    return MockGms(token=secrets.token_hex(16), tls=tls)
+    return MockGms(token=token_hex(16), tls=tls)
 
 
 @dataclass(frozen=True)
@@ -83,22 +86,41 @@ class Session:
 
     def execute(self, case: Case, services: Services) -> Execution:
         """Run a case, keep what it sent, and raise if it can prove nothing."""
+        spec = case.spec
         snapshot, requests = self.snapshot_path(case), self.folder / case.name / "requests.jsonl"
         snapshot.unlink(missing_ok=True)
         requests.unlink(missing_ok=True)
-        with services.ports(case.spec.services) as ports:
-            executed = self.perform(Work(case.source, case.spec, ports), self.log(case))
+        with services.ports(spec.services) as ports:
+            executed = self.perform(Work(case.source, spec, ports, traced=True), self.log(case))
         write_atomically(snapshot, executed.snapshot.to_json())
         write_atomically(requests, msgspec.json.Encoder().encode_lines(executed.requests))
-        for name, why in executed.failed.items():
-            raise RunError(f"{name}: {why}")
+        if spec.own:
+            require_pipelines(executed, case.source)
+            if not executed.runs:
+                raise RunError("\n".join(coverage.gap_lines(executed.coverage.gaps)))
         # A user's own lineage methods are expected to try.
-        if executed.refused and not case.spec.own:
+        elif executed.refused:
             raise RunError(f"it tried to reach {executed.refused[0]}, which is no server of this case")
-        may_be_silent = not self.emitter or case.spec.silent or (case.spec.outage and case.spec.outage.faults)
-        if not (may_be_silent or executed.wrote):
-            raise RunError("the emitter loaded but wrote nothing, and the case expects writes")
+        if self.emitter and not (spec.silent or executed.wrote):
+            _require_attempt(spec, executed)
         return executed
+
+
+def require_pipelines(executed: Execution, source: Path) -> None:
+    if not (executed.runs or executed.failed or executed.coverage.tasks):
+        raise InputErrorInCell(f"{source}: it defines no DAG or job")
+
+
+def _require_attempt(spec: Spec, executed: Execution) -> None:
+    """An emitter may write nothing only where an outage stopped it before its first write."""
+    if not (spec.outage and spec.outage.faults):
+        causes = coverage.gap_lines(executed.coverage.gaps) if spec.own else ()
+        raise RunError(
+            "\n".join(["the emitter loaded but wrote nothing, and the case expects writes", *causes])
+        )
+    stops_reads = any(fault.only != "writes" for fault in spec.outage.faults)
+    if not (stops_reads and (executed.requests or executed.dialled)):
+        raise RunError("the emitter never tried to write, so the outage proves nothing about it")
 
 
 @contextmanager
@@ -106,7 +128,32 @@ def start(
     cell: Cell, mode: Mode, spec: Spec, options: Options, processes: Processes, sources: Sequence[Path]
 ) -> Iterator[Session]:
     """`sources` hold all the pipelines that it will run. A container sees nothing else of the user's."""
-    log = options.setup_log(cell)
+    with _masked_into(options.setup_log(cell), spec.secrets) as log:
+        yield from _start(cell, mode, spec, options, processes, sources, log)
+
+
+@contextmanager
+def _masked_into(log: Path, secrets: Secrets) -> Iterator[Path]:
+    """A scratch file for processes to write to. Only a masked copy reaches the log."""
+    with tempfile.NamedTemporaryFile(prefix="urnproof-") as raw:
+        try:
+            yield Path(raw.name)
+        except RunError as error:
+            raise type(error)(secrets.mask(str(error))) from None
+        finally:
+            with log.open("a", encoding="utf-8") as kept:
+                kept.write(secrets.mask(raw.read().decode(errors="replace")))
+
+
+def _start(
+    cell: Cell,
+    mode: Mode,
+    spec: Spec,
+    options: Options,
+    processes: Processes,
+    sources: Sequence[Path],
+    log: Path,
+) -> Iterator[Session]:
     with log.open("ab", buffering=0) as output:
         installer = Installer(processes, output)
         environment = environments.prepare(cell, installer, options.say, options.python, options.image)

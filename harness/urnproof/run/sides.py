@@ -21,7 +21,12 @@ class Side(NamedTuple):
 
 
 def resolve(
-    suite: Suite, name: str, pins: Sequence[str], listed: Path | None, constraints: Path | None
+    suite: Suite,
+    name: str,
+    pins: Sequence[str],
+    listed: Path | None,
+    constraints: Path | None,
+    say: requirements.Say,
 ) -> Side:
     """`name` is a cell, `python:PATH` or `image:NAME`. The last two are used as they are."""
     kind, _, place = name.partition(":")
@@ -35,7 +40,7 @@ def resolve(
     if cell.requirement is None or cell.spec.orchestrator == "datahub":
         raise InputError(f"{cell.name} has no plugin for Airflow or Dagster, so there is nothing to capture")
     locks.read(cell)
-    return Side(requirements.customised(cell, pins, listed, constraints))
+    return Side(requirements.customised(cell, pins, listed, constraints, say))
 
 
 def _own(suite: Suite, name: str, found: Interpreter) -> Side:

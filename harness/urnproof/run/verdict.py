@@ -1,10 +1,14 @@
 """From an execution to its result: parity with the golden, truth of the edges, and invariants."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import msgspec
+
 from urnproof.compare import picture, truth
+from urnproof.compare.coverage import DECLARES_NONE, NOT_CHECKED, Coverage, Task
 from urnproof.compare.diff import Diff, diff
 from urnproof.compare.divergence import Divergence, stale
 from urnproof.compare.findings import Finding, Place
@@ -12,6 +16,7 @@ from urnproof.compare.graph import Level
 from urnproof.compare.invariants import Violation
 from urnproof.errors import RunError, nearest
 from urnproof.metadata.snapshot import Snapshot
+from urnproof.report import coverage
 from urnproof.report.results import Known, Result, Verdict
 from urnproof.run import evidence
 from urnproof.run.execution import Execution
@@ -50,12 +55,16 @@ def of_emitter(
     level: Level,
     listed: Sequence[Divergence],
     catalog: set[str] | None,
+    approved: Snapshot | None,
 ) -> Judgement:
     spec = pair.case.spec
+    seen, stale_names = _coverage(pair, executed)
     violations = evidence.violations(spec, pair.cell.api, executed)
     wrong = list(truth.violations(spec.truth.edges, executed.snapshot, catalog)) if spec.truth else []
     known = {text for each in listed for text in each.excuses.violations}
     unlisted = [each for each in (*wrong, *violations) if each.text not in known]
+    if spec.own:
+        unlisted = _beyond_coverage(unlisted, executed, seen)
     occurred = {each.text for each in (*wrong, *violations)}
     findings = list(_findings(unlisted))
     findings += [
@@ -66,14 +75,21 @@ def of_emitter(
     parity = [each for each in listed if each.excuses.concern_golden]
     compared = None
     if golden:
-        actual = Snapshot(executed.snapshot.entities)
-        if pair.mode == "real" and pair.cell.spec.orchestrator == "dagster":
-            golden, actual = _without_daemon_properties(golden), _without_daemon_properties(actual)
-        compared = diff(golden, actual, level, parity)
+        compared = diff(*_comparable(pair, golden, executed), level, parity)
         findings = compared.findings + findings
     else:
         findings += [stale(each, ["a difference from a golden, which this case has not"]) for each in parity]
+    regressions = diff(*_comparable(pair, approved, executed)).findings if approved else []
+    # Where the golden differs too, these would only say the same again.
+    findings = findings or [
+        msgspec.structs.replace(finding, summary=f"unlike the approved output, {finding.summary}")
+        for finding in regressions
+    ]
+    findings += stale_acceptances(stale_names)
     verdict = Verdict.DIFFERS if findings else Verdict.KNOWN if listed else Verdict.MATCH
+    reason = unproved(seen) if spec.own else None
+    if reason and (not findings or _may_be_unloaded(findings, compared, seen, executed)):
+        verdict = Verdict.ERROR
     result = Result(
         pair.cell.name,
         pair.case.name,
@@ -87,8 +103,68 @@ def of_emitter(
         known=list(dict.fromkeys(Known(each.cause, each.reason) for each in listed)),
         measures=evidence.measures(executed),
         picture=picture.draw(golden, executed.snapshot),
+        reason=reason,
+        approved=None if approved is None else "differs" if regressions else "same",
+        coverage=seen,
+        leaks=executed.leaks if spec.own else [],
     )
     return Judgement(result, compared, unlisted)
+
+
+def _coverage(pair: Pair, executed: Execution) -> tuple[Coverage, list[str]]:
+    spec, seen = pair.case.spec, executed.coverage
+    if spec.outage or spec.silent:
+        why = f"its case is about {'an outage' if spec.outage else 'silence'}, and compares no lineage"
+        seen = seen.doubting({task.key: why for task in seen.tasks if task.outcome != DECLARES_NONE})
+    return seen.accept(spec.acceptances(pair.cell.stack))
+
+
+def unproved(seen: Coverage) -> str | None:
+    """Why a run of a user's own pipelines proves too little, with each task that was not checked."""
+    return seen.shortfall and "\n".join([seen.shortfall, *coverage.gap_lines(seen.open_gaps)])
+
+
+def stale_acceptances(names: Sequence[str]) -> list[Finding]:
+    summary = "is accepted as not checked, but it was seen or is gone; remove its entry"
+    return [Finding("stale", f"{name} {summary}", []) for name in names]
+
+
+def _beyond_coverage(violations: list[Violation], executed: Execution, seen: Coverage) -> list[Violation]:
+    """On a user's own pipelines, a plugin's failure makes a task not checked and a leak is a warning.
+
+    Neither is a change, and the user could not mend it.
+    """
+    unchecked = {task.key for task in seen.tasks if task.outcome == NOT_CHECKED}
+    unchecked |= {(pipeline, "") for pipeline, _ in unchecked}
+
+    def is_told(violation: Violation) -> bool:
+        if violation.check in ("ending", "flow"):
+            return executed.attribution.owner(violation.urn) in unchecked
+        is_lost = violation.check == "loss" and violation.text.startswith(("dropped", "rejected"))
+        return is_lost or violation.check == "secret"
+
+    return [violation for violation in violations if not is_told(violation)]
+
+
+def _may_be_unloaded(
+    findings: list[Finding], compared: Diff | None, seen: Coverage, executed: Execution
+) -> bool:
+    """Whether all that differs is missing, as it would be from a file or a pipeline that did not run."""
+    ran = {run.pipeline for run in executed.runs}
+    did_not_run = any(not isinstance(gap, Task) or gap.pipeline not in ran for gap in seen.open_gaps)
+    if not (did_not_run and compared and findings == compared.findings):
+        return False
+    delta = compared.delta
+    kept = [edge for edge in delta.missing_edges if edge.of not in delta.missing]
+    return not (delta.renames or delta.added or delta.added_edges or kept)
+
+
+def _comparable(pair: Pair, expected: Snapshot, executed: Execution) -> tuple[Snapshot, Snapshot]:
+    """Lost writes are left to the invariants."""
+    actual = dataclasses.replace(executed.snapshot, losses=frozenset())
+    if pair.mode == "real" and pair.cell.spec.orchestrator == "dagster":
+        return _without_daemon_properties(expected), _without_daemon_properties(actual)
+    return expected, actual
 
 
 def check_against_ingestion(spec: Spec, catalog: set[str]) -> None:
@@ -120,4 +196,4 @@ def _without_daemon_properties(snapshot: Snapshot) -> Snapshot:
                 key: text for key, text in held["customProperties"].items() if key not in DAEMON_PROPERTIES
             }
             aspects["dataProcessInstanceProperties"] = {**held, "customProperties": kept}
-    return Snapshot(entities, snapshot.losses)
+    return dataclasses.replace(snapshot, entities=entities)

@@ -10,13 +10,17 @@ import msgspec
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from urnproof.compare.coverage import Acceptance
 from urnproof.compare.truth import Edges
 from urnproof.errors import InputError
 from urnproof.files import read_text
 from urnproof.gms.faults import Fault
-from urnproof.suite import documents, world
+from urnproof.suite import documents, unchecked, world
+from urnproof.suite.connections import Connection
 from urnproof.suite.documents import Document, matches, mistake
 from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell, Orchestrator, Setting
+from urnproof.suite.secrets import Secrets
+from urnproof.suite.unchecked import Entry
 
 TaskState = Literal["success", "failed", "skipped", "upstream_failed", "canceled", "not_run"]
 Service = Literal["athena", "aws", "postgres"]
@@ -65,6 +69,16 @@ class Own(Document, frozen=True, kw_only=True):
     python_path: list[str] = []
     execute: bool = False
     allow_hosts: list[str] = []
+    not_secret: list[str] = []
+    unchecked: str | None = None
+
+
+class LoadedOwn(Own, frozen=True, kw_only=True):
+    """With what its files hold beside the spec's own connections and variables."""
+
+    secrets: Secrets
+    for_hooks: dict[str, Connection]
+    accepted: list[Entry]
 
 
 class Spec(Document, frozen=True, kw_only=True):
@@ -91,6 +105,13 @@ class Spec(Document, frozen=True, kw_only=True):
     own: Own | None = None
     truth: Truth | None = None
     outage: Outage | None = None
+
+    @property
+    def secrets(self) -> Secrets:
+        return self.own.secrets if isinstance(self.own, LoadedOwn) else Secrets()
+
+    def acceptances(self, *stacks: str) -> list[Acceptance]:
+        return unchecked.select(self.own.accepted, *stacks) if isinstance(self.own, LoadedOwn) else []
 
     @property
     def each_run(self) -> list[Run]:
@@ -166,7 +187,7 @@ def with_world(spec: Spec, base: Path, say: Callable[[str], None]) -> Spec:
     config, connections, variables = (
         base / name if name else None for name in (own.airflow_cfg, own.connections, own.variables)
     )
-    found = world.load(config, connections, variables, spec.env, own.allow_hosts)
+    found = world.load(config, connections, variables, spec.env, own.allow_hosts, own.not_secret)
     for name in found.ignored:
         say(f"{name} is ignored: a cell uses only the harness's servers")
     source, *paths = (base / name for name in (own.path, *own.python_path))
@@ -174,10 +195,19 @@ def with_world(spec: Spec, base: Path, say: Callable[[str], None]) -> Spec:
         if not path.exists():
             raise InputError(f"{path}: there is no such file or folder")
     source = _definitions(source) if spec.orchestrator == "dagster" else source
-    own = msgspec.structs.replace(
-        own, path=str(source.resolve()), python_path=[str(each.resolve()) for each in paths]
+    whole_paths: dict[str, Any] = {
+        "path": str(source.resolve()),
+        "python_path": [str(path.resolve()) for path in paths],
+    }
+    own = LoadedOwn(
+        **msgspec.structs.asdict(own) | whole_paths,
+        secrets=found.secrets,
+        for_hooks=found.for_hooks,
+        accepted=unchecked.load(base / own.unchecked) if own.unchecked else [],
     )
-    settings = found.settings | world.without_addresses(spec.settings)
+    for name, value in spec.settings.items():
+        found.secrets.screen(name, value, found.secrets.withhold)
+    settings = found.settings | world.passed_on(spec.settings)
     return msgspec.structs.replace(
         spec,
         own=own,

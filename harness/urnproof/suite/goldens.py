@@ -1,9 +1,12 @@
 """`golden/<provider>/<case>/`: a file for each distinct snapshot, and an index of which stacks share which.
 
-Proposals are kept in the same layout elsewhere, until they are accepted.
+An emitter's approved output has the same layout under `golden/approved/<emitter>/`, and so have proposals,
+elsewhere, until they are accepted.
 """
 
+import dataclasses
 import hashlib
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,9 +19,14 @@ from urnproof.files import read_text, write_atomically
 from urnproof.gms.replay import read_snapshots
 from urnproof.metadata.canonical import encode
 from urnproof.metadata.snapshot import Snapshot
+from urnproof.suite.secrets import Secrets
 
 FORMAT = 1
 INDEX = "index.json"
+
+_APPROVED = "approved"
+# No other file is ever taken for an unused golden, and removed.
+_OUR_FILE = re.compile(r"(index|[0-9a-f]+)\.json")
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -41,10 +49,15 @@ class Golden:
     path: Path
     recorded_by: dict[str, str]
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self, secrets: Secrets | None = None) -> Snapshot:
         """A garbled URN that official stored is simply part of the golden."""
         [read] = read_snapshots(self.path)
-        return Snapshot(read.entities, frozenset(loss for loss in read.losses if loss.kind != "damaged"))
+        losses = frozenset(loss for loss in read.losses if loss.kind != "damaged")
+        kept = dataclasses.replace(read, losses=losses)
+        if read.kinds is not None:
+            return kept
+        # A golden that does not say how it was written may hold a secret, or another mark for one.
+        return (secrets or Secrets()).mask_snapshot(kept, "<removed>")
 
     def holds(self, snapshot: Snapshot) -> bool:
         return self.path.name == _file_name(snapshot.to_json()) and self.path.exists() and not self.edited
@@ -62,8 +75,14 @@ class Goldens:
     root: Path
 
     def cases(self) -> list[str]:
-        folders = (path for path in self.root.glob("*/*") if path.is_dir())
+        folders = {path.parent for path in self.root.glob("*/*/*.json") if _OUR_FILE.fullmatch(path.name)}
         return sorted(folder.relative_to(self.root).as_posix() for folder in folders)
+
+    def approved(self, emitter: str) -> "Goldens":
+        return Goldens(self.root / _APPROVED / emitter)
+
+    def approved_emitters(self) -> list[str]:
+        return sorted(path.name for path in (self.root / _APPROVED).glob("*") if path.is_dir())
 
     def index(self, case: str) -> dict[str, Entry]:
         path = self.root / case / INDEX
@@ -83,7 +102,8 @@ class Goldens:
 
     def unlisted(self, case: str) -> Iterator[Path]:
         listed = {INDEX, *(entry.file for entry in self.index(case).values())}
-        return (path for path in sorted((self.root / case).glob("*.json")) if path.name not in listed)
+        files = sorted((self.root / case).glob("*.json"))
+        return (path for path in files if path.name not in listed and _OUR_FILE.fullmatch(path.name))
 
     def put(self, case: str, stack: str, content: bytes, recorded_by: dict[str, str]) -> None:
         """The index changes last and in one step, so an interruption leaves the old golden whole."""

@@ -1,7 +1,7 @@
 """`matrix.yaml`: the stacks, the emitters that run on each, and the tiers."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -154,6 +154,8 @@ class Cell(Locked):
     rivals: frozenset[str] = frozenset()
     # The user's, for a cell that is `replaced`.
     constraints: str = ""
+    # Package -> the versions that the user's files ask for, where the cell's own pin wins.
+    overruled: dict[str, str] = field(default_factory=dict)
 
     @property
     def distribution(self) -> str | None:

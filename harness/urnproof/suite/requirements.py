@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -15,18 +15,25 @@ from urnproof.suite.matrix import Cell, distribution
 _OPTION = re.compile(r"(-r|--requirement|-c|--constraint)[ =]*(.+)")
 _MAX_NESTING = 20
 
+Say = Callable[[str], None]
 
-def _lines(path: Path, constraints: bool, depth: int = 0) -> Iterator[tuple[str, bool]]:
+
+def _lines(path: Path, constraints: bool, say: Say, depth: int = 0) -> Iterator[tuple[str, bool]]:
     """Each requirement of a file in pip's form, and whether it only constrains."""
     if depth > _MAX_NESTING:
         raise InputError(f"{path}: files include each other more than {_MAX_NESTING} deep")
     for line in read_text(path).replace("\\\n", " ").splitlines():
         line = re.sub(r"(^|\s)#.*|\s--hash[= ]\S+", "", line).strip()
         if option := _OPTION.fullmatch(line):
-            # A URL is Airflow's own constraints for one release, whose part the cell's lock plays.
-            if "://" not in option[2]:
-                yield from _lines(
-                    path.parent / option[2].strip("\"'"), constraints or "c" in option[1][:3], depth + 1
+            target, constrains = option[2].strip("\"'"), "c" in option[1][:3]
+            if "://" not in target:
+                yield from _lines(path.parent / target, constraints or constrains, say, depth + 1)
+            elif constrains:
+                # As a rule it is Airflow's own constraints for one release.
+                say(f"{path}: the constraints at {target} are not read, as the cell's lock plays their part")
+            else:
+                raise InputError(
+                    f"{path}: {option[1]} {target}: urnproof reads no URL. Save that file, and name its path"
                 )
         elif line.startswith("-"):
             name = re.split("[ =]", line)[0]
@@ -51,7 +58,13 @@ def _unpinned(text: str) -> str:
     return parsed.name + (f"[{','.join(sorted(parsed.extras))}]" if parsed.extras else "")
 
 
-def customised(cell: Cell, pins: Sequence[str], requirements: Path | None, constraints: Path | None) -> Cell:
+def customised(
+    cell: Cell,
+    pins: Sequence[str],
+    requirements: Path | None,
+    constraints: Path | None,
+    say: Say = lambda line: None,
+) -> Cell:
     """`pins` replace the cell's own or add to them. The cell's, which are what is compared, come next."""
     if not (pins or requirements or constraints):
         return cell
@@ -70,21 +83,24 @@ def customised(cell: Cell, pins: Sequence[str], requirements: Path | None, const
         line
         for path, kind in ((requirements, False), (constraints, True))
         if path
-        for line in _lines(path, kind)
+        for line in _lines(path, kind, say)
     ]
     # An Airflow plugin loads by being installed, so a second one would send too.
     rivals = cell.rivals if cell.spec.orchestrator == "airflow" else frozenset()
-    added, kept = [], []
+    added, kept, overruled = [], [], {}
     for line, constrains in lines:
         name = distribution(line)
         # The orchestrator's own parts, and DataHub's client, come with the release that the cell has chosen.
         follows = name in fixed or re.fullmatch(
             r"apache-airflow-(core|task-sdk)|acryl-datahub|dagster-.*", name
         )
+        if follows and Requirement(line).specifier and not Requirement(line).url:
+            overruled[name] = str(Requirement(line).specifier)
         if constrains:
             kept += [] if follows else [line]
         elif name not in rivals and name != cell.distribution:
             added.append(_unpinned(line) if follows and not Requirement(line).url else line)
     spec = msgspec.structs.replace(cell.spec, python=python, packages=[*packages.values(), *added])
-    changes = {"requirement": emitter, "source": None} if emitter else {}
+    changes: dict[str, object] = {"requirement": emitter, "source": None} if emitter else {}
+    changes["overruled"] = overruled
     return dataclasses.replace(cell, spec=spec, replaced=True, constraints="\n".join(kept), **changes)  # type: ignore[arg-type]

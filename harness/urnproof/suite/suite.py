@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from packaging.version import Version
 
@@ -12,7 +13,7 @@ from urnproof.errors import InputError, nearest
 from urnproof.suite import cases, divergences, locks, matrix
 from urnproof.suite.cases import Case
 from urnproof.suite.documents import check_patterns, matches
-from urnproof.suite.goldens import Goldens
+from urnproof.suite.goldens import Golden, Goldens
 from urnproof.suite.matrix import OFFICIAL, Cell, Mode, Tier
 
 DEFAULT_TIER = "quick"
@@ -44,6 +45,19 @@ class Pair:
 
 
 Plan = list[Pair]
+
+
+class Unused(NamedTuple):
+    """A case with files that nothing reads, and the stacks that its index lists and it never runs on."""
+
+    store: Goldens
+    case: str
+    stacks: list[str]
+
+
+def store_of(goldens: Goldens, emitter: str) -> Goldens:
+    """Where an emitter's output is kept: official's as goldens, any other's as approved output."""
+    return goldens if emitter == OFFICIAL else goldens.approved(emitter)
 
 
 def shard(plan: Plan, number: int, total: int) -> Plan:
@@ -181,22 +195,36 @@ class Suite:
             raise InputError(f"{where}: the selection holds no case")
         return plan
 
-    def unused_goldens(self) -> Iterator[tuple[str, list[str]]]:
-        """Each case that has files which nothing reads, with the stacks that it lists and never runs on."""
-        for name in self.goldens.cases():
-            case = self.cases.get(name)
-            stacks = [
-                stack for stack in self.goldens.index(name) if not (case and self.has_golden(case, stack))
-            ]
-            if stacks or any(self.goldens.unlisted(name)):
-                yield name, stacks
+    def unused(self) -> Iterator[Unused]:
+        """Goldens and approved output that no run reads."""
+        for emitter in (OFFICIAL, *self.goldens.approved_emitters()):
+            store = store_of(self.goldens, emitter)
+            for name in store.cases():
+                stacks = [stack for stack in store.index(name) if not self.records(emitter, stack, name)]
+                if stacks or any(store.unlisted(name)):
+                    yield Unused(store, name, stacks)
+
+    def records(self, emitter: str, stack: str, name: str) -> bool:
+        """Whether the emitter's output for this case is kept: as a golden, or else as approved output."""
+        if (case := self.cases.get(name)) is None or stack not in self.matrix.stacks:
+            return False
+        if emitter == OFFICIAL:
+            return self.has_golden(case, stack)
+        # A user's own plugin has no cell in the matrix, and may stand in for any.
+        planned = name in self.planned.get(f"{stack}-{emitter}", [name])
+        return planned and not (case.spec.silent or case.spec.outage or self.matrix.stacks[stack].latest)
+
+    def approved(self, cell: Cell, case: Case) -> Golden | None:
+        if cell.emitter == OFFICIAL or not self.records(cell.emitter, cell.stack, case.name):
+            return None
+        return self.goldens.approved(cell.emitter).find(case.name, cell.stack)
 
     def leftovers(self) -> list[str]:
         """Goldens and divergences that no run can use. They fail a run of any width."""
         found = [
-            f"{self.goldens.root / case}: unused golden{' for ' + ', '.join(stacks) if stacks else ' file'}. "
-            "Remove it with: urnproof accept"
-            for case, stacks in self.unused_goldens()
+            f"{store.root / case}: unused {'golden' if store is self.goldens else 'approved output'}"
+            f"{' for ' + ', '.join(stacks) if stacks else ' file'}. Remove it with: urnproof accept"
+            for store, case, stacks in self.unused()
         ]
         every = [cell for cell in self.matrix.cells.values() if not cell.spec.latest]
         for path in sorted((self.goldens.root / "divergences").glob("*.yaml")):

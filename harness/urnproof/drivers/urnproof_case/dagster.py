@@ -18,10 +18,11 @@ def load(role: str) -> Any:
     return name and pkgutil.resolve_name(name)
 
 
-def datahub_sensor(**settings: Any) -> Any:
+def datahub_sensor(*, sensor_options: Any = None, **settings: Any) -> Any:
     """The sensor with the settings of `case.yaml`, and with these, which YAML cannot hold."""
     name, running = os.environ["URNPROOF_SENSOR_NAME"], DefaultSensorStatus.RUNNING
     common = {"name": name, "default_status": running, "minimum_interval_seconds": 1}
+    common |= sensor_options or {}
     if not load("sensor"):
         return SensorDefinition(evaluation_fn=lambda: None, **common)
     config = {"dagster_url": DAGSTER_URL, **json.loads(os.environ["URNPROOF_SENSOR"]), **settings}

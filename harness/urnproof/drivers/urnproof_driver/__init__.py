@@ -9,6 +9,9 @@ from typing import Any
 
 Message = dict[str, Any]
 
+# What a pipeline gets for a value that cannot be known without running it. The harness looks for it in names.
+UNKNOWN = "urnproof_unknown"
+
 
 class Failure(Exception):
     """The case cannot be run. The message says why."""

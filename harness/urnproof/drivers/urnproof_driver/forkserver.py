@@ -16,7 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
-from urnproof_driver import Failure, Message, journal, network
+from urnproof_driver import Failure, Message, doubts, journal, network, reads
 
 
 def serve(driver: ModuleType, setup: Message) -> None:
@@ -81,6 +81,22 @@ def _kill(group: int) -> None:
         os.killpg(group, signal.SIGKILL)
 
 
+def _run(driver: ModuleType, setup: Message, job: Message) -> Message:
+    own = job["own"]
+    if setup["distribution"] and setup["mode"] == "fast":
+        doubts.watch_plugin(setup["distribution"])
+    if own:
+        sys.path += own["python_path"]
+        if not job["hosts"]:
+            network.confine_libpq()
+        if own["traced"]:
+            reads.start(str(Path(job["work"]).parent), setup["template"])
+    outcome: Message = driver.run(setup, job)
+    if own and own["traced"]:
+        reads.note_compiled_readers()
+    return outcome
+
+
 def _child(driver: ModuleType, setup: Message, job: Message, inherited: tuple[int, ...]) -> NoReturn:
     code = 1
     try:
@@ -103,11 +119,9 @@ def _child(driver: ModuleType, setup: Message, job: Message, inherited: tuple[in
             network.allow_hosts(job["hosts"])
             if all(port for _, port in job["hosts"]):
                 network.confine([*job["ports"], *(port for _, port in job["hosts"])])
-        if job["own"]:
-            sys.path += job["own"]["python_path"]
         journal.path().write_bytes(b"")
         try:
-            outcome = driver.run(setup, job)
+            outcome = _run(driver, setup, job)
         except Failure as failure:
             outcome = {"error": str(failure)}
         except Exception as error:  # noqa: BLE001

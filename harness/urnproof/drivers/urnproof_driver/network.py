@@ -56,6 +56,11 @@ def confine(ports: Iterable[int]) -> None:
     os.close(rules)
 
 
+def confine_libpq() -> None:
+    """With no kernel to stop it, libpq would dial any host. It gives up at once on this address."""
+    os.environ["PGHOSTADDR"] = "urnproof lets no database be dialled"
+
+
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
@@ -76,6 +81,8 @@ def close() -> None:
                 ours = host in _LOOPBACK and _ports().exists() and str(port) in _ports().read_text().split()
                 if not (ours or _is_allowed(host, port)):
                     raise _refuse(host, port)
+                if ours:
+                    journal.note(dialled=int(port))
             return method(self, *arguments)
 
         return dial

@@ -33,6 +33,12 @@ function table(heading, rows) {
     h("tbody", {}, rows.map((row) => h("tr", {}, row.map((cell) => h("td", {}, cell))))));
 }
 
+// How much was compared. A long table starts folded, so that it does not push the answer off the screen.
+function coverage({ headline, columns, rows }) {
+  const summary = h("b", {}, headline);
+  return rows.length ? folded(summary, () => table(columns, rows), rows.length <= 8) : h("p", {}, summary);
+}
+
 // Its contents are made when it is first opened.
 function folded(summary, make, open = false) {
   const element = h("details", {}, h("summary", {}, summary));

@@ -47,6 +47,7 @@ function show(at) {
     get("findings").map(finding),
     get("picture") && [h("h3", {}, result.parity ? "Lineage, beside the golden's" : "Lineage"), lineage(get("picture"))],
     listed("Wrong edges and violated invariants", get("violations").map((text) => h("code", {}, text))),
+    listed("Not seen, and secrets sent", get("gaps")),
     listed("Listed divergences", get("known").map((each) => [h("b", {}, each.cause), ": ", each.reason])),
     (result.command || get("next").length > 0) &&
       [h("h3", {}, "To reproduce"), h("pre", {}, (get("next").length ? get("next") : [result.command]).join("\n"))],
@@ -160,6 +161,7 @@ const newly = new Set(data.news?.flatMap(([, places]) => places));
 const failures = data.failures.filter(([at]) => !newly.has(at));
 fill(main, {}, [
   banner(data.headline, data.failed ? "bad" : "good"),
+  coverage(data.coverage),
   data.news?.length === 0 && h("p", {}, "Nothing is newly broken or fixed."),
   data.news?.map(([title, places]) => section(title, listing(places.map((at) => [at])))),
   data.problems.length > 0 && section("Problems in the suite", h("ul", {}, data.problems.map((text) => h("li", {}, text)))),

@@ -2,16 +2,12 @@
 
 import contextlib
 import copy
-import importlib
-import importlib.util
-import json
 import multiprocessing
 import os
 import signal
 import sys
 import threading
 import traceback
-import types
 from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -20,40 +16,30 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
-from urnproof_driver import Failure, Message, journal
-from urnproof_driver.airflow import config, idle, runs
+from urnproof_driver import Failure, Message, doubts, journal
+from urnproof_driver.airflow import config, declared, idle, runs, surroundings
 from urnproof_driver.airflow.runs import version
 
 Scheduler = Callable[[], AbstractContextManager[runs.Schedule]]
 
-_PLUGINS = ("datahub_airflow_plugin", "datahub_airflow_plugin_lite", "urnproof_emitters.airflow")
 # Starting a worker costs about as much as this many tasks.
 _TASKS_PER_WORKER = 20
-
-
-def _lend_entities() -> None:
-    """DAGs that import another plugin's `Dataset` and `Urn` get this one's, as they would after a switch."""
-    own = os.environ["URNPROOF_ENTITIES"]
-    for package in _PLUGINS if own else ():
-        if not importlib.util.find_spec(root := package.partition(".")[0]):
-            for name in {root, package}:
-                sys.modules[name] = types.ModuleType(name)
-                sys.modules[name].__path__ = []
-            sys.modules[f"{package}.entities"] = entities = importlib.import_module(own)
-            vars(sys.modules[package])["entities"] = entities
 
 
 def run(setup: Message, job: Message, use_database: Callable[[Path], None], scheduler: Scheduler) -> Message:
     own, source = job["own"], Path(job["source"])
     job["connections"].pop(config.GMS_CONNECTION, None)
-    # On Airflow 3 the top-level code of a DAG file finds them only here.
-    os.environ.update({f"AIRFLOW_VAR_{name.upper()}": value for name, value in job["variables"].items()})
-    os.environ.update(
-        {f"AIRFLOW_CONN_{name.upper()}": json.dumps(each) for name, each in job["connections"].items()}
-    )
     os.environ.update(AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT=str(own["deadline"]), AWS_MAX_ATTEMPTS="1")
-    _lend_entities()
-    bag = runs.load(setup, job, source)
+    surroundings.export(job)
+    surroundings.restrict_hooks(own["for_hooks"])
+    settings = surroundings.watch_settings()
+    surroundings.lend_entities()
+    runs.load_plugins(setup, job)
+    # The DAGs may keep settings of their own there, so they are parsed before one is called unknown.
+    bag = runs.parse(job, source)
+    for name in own["must_read"]:
+        if name.lower() not in settings:
+            return {"unknown_setting": name, "settings": sorted(settings)}
     folder = source if source.is_dir() else source.parent
 
     def relative(path: str) -> str:
@@ -61,22 +47,24 @@ def run(setup: Message, job: Message, use_database: Callable[[Path], None], sche
 
     failed = {relative(path): f"it {runs.import_failure(trace)}" for path, trace in bag.import_errors.items()}
     names = sorted(set(own["only"] or bag.dags) & bag.dags.keys())
+    tasks = declared.tasks(bag, names)
+    if not own["execute"]:
+        idle.skip_map_functions()
     journal.announce(job, "begin")
-    tasks = sum(len(bag.dags[name].tasks) for name in names)
     # Task bodies may depend on each other's order.
-    count = 1 if own["execute"] else min(own["workers"], 1 + tasks // _TASKS_PER_WORKER)
+    count = 1 if own["execute"] else min(own["workers"], 1 + len(tasks) // _TASKS_PER_WORKER)
     shares = [names[at::count] for at in range(count)]
     messages = _supervise(
         shares, lambda share, out: _work(job, bag, share, out, use_database, scheduler), own["deadline"]
     )
-    ended = [
-        {**each["ran"], "file": relative(bag.dags[each["dag"]].fileloc)} for each in messages if "ran" in each
-    ]
-    return {
-        "runs": ended,
-        "failed": failed | {each["dag"]: each["failed"] for each in messages if "failed" in each},
-        "unchecked": [doubt for each in messages for doubt in each.get("unchecked", ())],
-    }
+    ended = []
+    for message in messages:
+        if "ran" in message:
+            ended.append({**message["ran"], "file": relative(bag.dags[message["dag"]].fileloc)})
+        else:
+            doubts.doubt(message["dag"], "", message["failed"], "pipeline")
+    failed |= surroundings.unloaded_policies(folder, own["python_path"])
+    return {"runs": ended, "failed": failed, "tasks": tasks, "settings": sorted(settings)}
 
 
 def _supervise(
@@ -108,9 +96,9 @@ def _supervise(
                 if left:
                     hung = process.exitcode == -signal.SIGVTALRM
                     why = (
-                        f"it does not end within {deadline:g} s"
+                        f"its DAG does not end within {deadline:g} s"
                         if hung
-                        else f"its process dies with code {process.exitcode}"
+                        else f"its DAG's process dies with code {process.exitcode}"
                     )
                     messages.append({"dag": left.popleft(), "failed": why})
                     start(list(left))
@@ -128,27 +116,21 @@ def _work(
     (folder := Path(job["work"], f".worker{os.getpid()}")).mkdir()
     use_database(folder)
     execute = job["own"]["execute"]
-    doubts: dict[str, Message] = {}
     problems: dict[str, str] = {}
-
-    def doubt(pipeline: str, task: str, why: str, wholly: bool) -> None:
-        doubts.setdefault(task, {"pipeline": pipeline, "task": task, "why": why, "wholly": wholly})
 
     def attempt(name: str, step: Callable[[], Any]) -> Any:
         try:
             return step()
         except Exception as error:  # noqa: BLE001
             traceback.print_exc()
-            cause = str(error) if isinstance(error, Failure) else f"{type(error).__name__}: {error}"
-            problems[name] = f"it cannot be run: {cause.strip().splitlines()[0][:300]}"
+            cause = str(error) if isinstance(error, Failure) else doubts.cause(error)
+            problems[name] = f"its DAG cannot be run: {cause}"
             return None
 
     for name in share:
         attempt(
             name,
-            partial(
-                idle.adapt, bag.dags[name], runs.FIRST_DATE, version.NO_CALLBACKS, doubt, execute=execute
-            ),
+            partial(idle.adapt, bag.dags[name], runs.FIRST_DATE, version.NO_CALLBACKS, execute=execute),
         )
     sound = [name for name in share if name not in problems]
     attempt("", partial(_store, bag, sound))
@@ -158,15 +140,15 @@ def _work(
     version.take_any_asset()
     with scheduler() as schedule:
         for name in share:
-            doubts.clear()
             dag, ran = bag.dags[name], None
             if name not in problems:
                 with _limit(job["own"]["deadline"]):
                     ran = attempt(name, partial(runs.run_one, dag, runs.FIRST_DATE, "running", {}, schedule))
             for key, state in ran["tasks"].items() if ran else ():
                 if state != "success":
-                    doubt(name, key.partition("[")[0], f"it ends as {state}", True)
-            out.send({"ran": ran, "unchecked": list(doubts.values())} if ran else {"failed": problems[name]})
+                    task, why = key.partition("[")[0], f"it ends as {state}"
+                    doubts.doubt(name, task, why, "state", if_declared=state == "skipped")
+            out.send({"ran": ran} if ran else {"failed": problems[name]})
     # A listener's stuck thread must not keep the process.
     sys.stdout.flush()
     os._exit(0)

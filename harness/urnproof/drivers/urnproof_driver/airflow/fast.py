@@ -21,8 +21,8 @@ from airflow.providers_manager import ProvidersManager
 from sqlalchemy import event
 from sqlalchemy.orm import configure_mappers
 
-from urnproof_driver import Message
-from urnproof_driver.airflow import capture, config, runs
+from urnproof_driver import Message, doubts
+from urnproof_driver.airflow import capture, config, declared, runs
 from urnproof_driver.airflow.runs import version
 
 # What most cases would import for themselves, where the version has it. OpenLineage's provider does not
@@ -86,13 +86,16 @@ def run(setup: Message, job: Message) -> Message:
     if job["own"]:
         outcome = capture.run(setup, job, partial(_use_database, work), _scheduler)
     else:
-        bag = runs.load(setup, job, source)
+        runs.load_plugins(setup, job)
+        bag = runs.parse(job, source)
         with _scheduler() as schedule:
             outcome = {"runs": runs.run_all(job, bag, "running", schedule)}
+        outcome["tasks"] = declared.tasks(bag, (run["pipeline"] for run in job["runs"]))
     return {**outcome, "paths": runs.paths(work, folder)}
 
 
 def _schedule(dag: Any, dag_run: Any, session: Any) -> None:
+    doubts.now_running(dag.dag_id, "")
     dag_run.notify_dagrun_state_changed(msg="started")
     while dag_run.state == "running":
         schedulable, _ = dag_run.update_state(session=session, execute_callbacks=False)
@@ -104,7 +107,9 @@ def _schedule(dag: Any, dag_run: Any, session: Any) -> None:
         for instance in sorted(
             ready, key=lambda each: (-each.priority_weight, each.task_id, version.index(each))
         ):
+            doubts.now_running(dag.dag_id, instance.task_id)
             version.run_task(instance, dag.get_task(instance.task_id))
+            doubts.now_running(dag.dag_id, "")
         session.expire_all()
         if not (ready or schedulable) and dag_run.state == "running":
             # Only a retry delay or a rescheduled sensor is left, and the clock is the condition.

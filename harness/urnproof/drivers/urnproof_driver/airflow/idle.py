@@ -2,21 +2,23 @@
 
 import contextlib
 import datetime
-import re
-from collections.abc import Callable
+import sys
 from typing import Any
 
-from urnproof_driver import Message
-
-# Told the DAG, the task, why its lineage is not fully known, and whether none of it is.
-Doubt = Callable[[str, str, str, bool], None]
+from urnproof_driver import UNKNOWN, Message
+from urnproof_driver.airflow import declared, templates
 
 _CALLBACKS = ("execute", "success", "failure", "retry", "skipped")
-_UNKNOWN = "urnproof_unknown"
-_METHOD = "get_openlineage_facets_on_"
 
 
-def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, doubt: Doubt, *, execute: bool) -> None:
+def skip_map_functions() -> None:
+    """What `.map(function)` gives is then the item itself."""
+    for name in ("airflow.models.xcom_arg", "airflow.sdk.definitions.xcom_arg"):
+        if result := getattr(sys.modules.get(name), "_MapResult", None):
+            result.__getitem__ = lambda self, index: self.value[index]
+
+
+def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, *, execute: bool) -> None:
     """The DAG runs once, at `date`: it waits for no retry and no earlier run, and sends no mail."""
     for each in (dag, *dag.tasks):
         each.start_date, each.end_date = min(each.start_date or date, date), None
@@ -30,18 +32,19 @@ def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, doubt: Doubt, *,
         if "schedule_interval" in vars(dag):
             dag.schedule_interval = None
     for task in dag.tasks:
-        mapped = hasattr(task, "partial_kwargs")
+        mapped = declared.is_mapped(task)
         changes: Message = {"retries": 0, "email_on_failure": False}
         changes |= dict.fromkeys(("depends_on_past", "wait_for_downstream"), False)
         if not _is_airflows(task.weight_rule):
             changes["weight_rule"] = _default_weight_rule()
         if not execute:
+            declared.doubt_before_running(task)
             changes |= {f"on_{event}_callback": no_callbacks for event in _CALLBACKS}
             changes |= dict.fromkeys(
                 ("pre_execute", "post_execute") if mapped else ("_pre_execute_hook", "_post_execute_hook")
             )
             task.start_from_trigger = False
-            _disarm(task.operator_class if mapped else type(task), doubt)
+        _watch(declared.operator_of(task), execute=execute)
         for name, value in changes.items():
             if not mapped:
                 setattr(task, name, value)
@@ -71,7 +74,7 @@ def _fill_parameters(parameters: Any) -> None:
         try:
             parameter.resolve()
         except Exception:  # noqa: BLE001
-            parameter.schema, parameter.value = {}, _UNKNOWN
+            parameter.schema, parameter.value = {}, UNKNOWN
 
 
 def _drop_dag_callbacks(dag: Any) -> None:
@@ -80,29 +83,27 @@ def _drop_dag_callbacks(dag: Any) -> None:
             setattr(dag, name, None)
 
 
-def _disarm(operator: Any, doubt: Doubt) -> None:
-    if vars(operator).get("_urnproof_idle"):
+def _watch(operator: Any, *, execute: bool) -> None:
+    if vars(operator).get("_urnproof_watched"):
         return
-    render = operator.render_template_fields
+    operator._urnproof_watched = True
+    templates.watch(operator, execute=execute)
+    if not execute:
+        _disarm(operator)
+        return
+    finish = operator.post_execute
 
-    def render_or_doubt(self: Any, *arguments: Any, **options: Any) -> None:
-        if _tells_lineage(self) and re.search("XComArg|xcom_pull", _fields(self)):
-            doubt(self.dag_id, self.task_id, "its lineage depends on the result of another task", True)
-        try:
-            render(self, *arguments, **options)
-        except Exception as error:  # noqa: BLE001
-            # Its inlets and outlets can still be known.
-            if _tells_lineage(self):
-                doubt(
-                    self.dag_id,
-                    self.task_id,
-                    f"its templates cannot be rendered: {type(error).__name__}",
-                    True,
-                )
+    def post_execute(self: Any, context: Any, *arguments: Any, **options: Any) -> Any:
+        result = finish(self, context, *arguments, **options)
+        declared.ask_operator(self, context["ti"], has_run=True)
+        return result
 
+    operator.post_execute = post_execute
+
+
+def _disarm(operator: Any) -> None:
     def execute(self: Any, context: Any = None, **_: Any) -> Any:
-        if found := _what_is_unknown(self, context["ti"]):
-            doubt(self.dag_id, self.task_id, *found)
+        declared.doubt_after_rendering(self, context["ti"])
         # A task that is mapped over this one's result gets one copy.
         with contextlib.suppress(Exception):
             if any(True for _ in self.dag.get_task(self.task_id).iter_mapped_dependants()):
@@ -110,48 +111,13 @@ def _disarm(operator: Any, doubt: Doubt) -> None:
                 return [{}]
         return None
 
-    operator.pre_execute = operator.post_execute = operator.on_kill = lambda *_, **__: None
-    operator.execute, operator.render_template_fields, operator._urnproof_idle = (
-        execute,
-        render_or_doubt,
-        True,
+    operator.execute, operator.on_kill = execute, lambda *_, **__: None
+    if isinstance(links := getattr(operator, "operator_extra_links", None), list | tuple):
+        operator.operator_extra_links = tuple(filter(_is_airflows, links))
+    # Airflow 2's own versions of these hand a task's outlets on to the inlets of those after it.
+    base = next(
+        base
+        for base in operator.__mro__
+        if base.__name__ == "BaseOperator" and _is_airflows(f"{base.__module__}.")
     )
-
-
-def _tells_lineage(task: Any) -> bool:
-    return hasattr(task, "sql") or any(hasattr(task, _METHOD + each) for each in ("start", "complete"))
-
-
-def _fields(task: Any) -> str:
-    return repr([getattr(task, name, None) for name in task.template_fields])
-
-
-def _what_is_unknown(task: Any, instance: Any) -> tuple[str, bool] | None:
-    declared = [*(task.inlets or ()), *(task.outlets or ())]
-    if "xcom_pull" in repr(declared):
-        return "its lineage depends on the result of another task", True
-    if _tells_lineage(task) and _UNKNOWN in _fields(task):
-        return "its lineage depends on a parameter that has no default", True
-    if _tells_lineage(task):
-        original = task.dag.get_task(task.task_id)
-        if hasattr(original, "partial_kwargs") and any(True for _ in original.iter_mapped_dependencies()):
-            return "it is mapped over the result of another task", True
-        return _ask(task, instance)
-    if any(type(each).__name__ in ("AssetAlias", "DatasetAlias") for each in declared):
-        return "what is behind its alias is known only when it runs", False
-    return None
-
-
-def _ask(task: Any, instance: Any) -> tuple[str, bool] | None:
-    """The operator's own word, so that the answer is the same whichever plugin is installed."""
-    late = hasattr(task, _METHOD + "complete")
-    try:
-        if late:
-            told = task.get_openlineage_facets_on_complete(instance)
-        else:
-            told = task.get_openlineage_facets_on_start() if hasattr(task, _METHOD + "start") else None
-    except Exception as error:  # noqa: BLE001
-        return f"its lineage needs a connection or a run ({type(error).__name__})", True
-    if not (told and (told.inputs or told.outputs)):
-        return "its operator names no dataset without a connection or a run", True
-    return ("its operator may name more datasets once it has run", False) if late else None
+    operator.pre_execute, operator.post_execute = base.pre_execute, base.post_execute

@@ -12,7 +12,7 @@ from airflow.models import DagModel
 from airflow.utils.session import create_session
 
 from urnproof_driver import Message, booted, journal, network
-from urnproof_driver.airflow import config, runs
+from urnproof_driver.airflow import config, declared, runs
 from urnproof_driver.airflow.runs import version
 
 _booted: list[booted.Process] = []
@@ -78,9 +78,11 @@ def run(setup: Message, job: Message) -> Message:
         journal.wait_for(lambda: not any(map(booted.is_running, workers)))
 
     try:
-        bag = runs.load(setup, job, source)
+        runs.load_plugins(setup, job)
+        bag = runs.parse(job, source)
         _forget_earlier_cases()
         ended = runs.run_all(job, bag, "queued", schedule)
     finally:
         booted.hand_over_logs(home)
-    return {"runs": ended, "paths": runs.paths(home / "work", home / "source")}
+    tasks = declared.tasks(bag, (run["pipeline"] for run in ended))
+    return {"runs": ended, "tasks": tasks, "paths": runs.paths(home / "work", home / "source")}

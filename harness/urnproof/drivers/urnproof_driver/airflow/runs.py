@@ -18,7 +18,7 @@ from airflow.listeners.listener import get_listener_manager
 from airflow.models import Connection, Variable
 from airflow.utils.session import create_session
 
-from urnproof_driver import Failure, Message, emitter, fixed_paths, journal
+from urnproof_driver import Failure, Message, doubts, emitter, fixed_paths, journal
 from urnproof_driver.airflow import config
 
 version: Any = importlib.import_module(f"{__package__}.version{airflow.__version__[0]}")
@@ -34,8 +34,8 @@ def loaded_plugins(distribution: str) -> list[type]:
     return [each for each in plugins if emitter.owns(distribution, each.__module__)]
 
 
-def load(setup: Message, job: Message, source: Path) -> Any:
-    """Store the case's connections and variables, load the plugins, and parse the DAGs."""
+def load_plugins(setup: Message, job: Message) -> None:
+    """With the case's connections and variables stored, which a plugin may read as it loads."""
     sys.path.append(settings.DAGS_FOLDER)
     connections = dict(job["connections"])
     if job["emitter"]["where"] == "stored":
@@ -46,6 +46,9 @@ def load(setup: Message, job: Message, source: Path) -> Any:
         errors = getattr(plugins_manager, "get_import_errors", lambda: plugins_manager.import_errors)()
         cause = "; ".join(f"{place}: {error}" for place, error in errors.items())
         raise Failure(f"the emitter did not load: {cause or f'{name} gives Airflow no plugin'}")
+
+
+def parse(job: Message, source: Path) -> Any:
     bag = version.parse(source)
     for path, trace in bag.import_errors.items():
         print(trace)
@@ -62,7 +65,7 @@ def import_failure(trace: str) -> str:
     # The message of an exception may have several lines, of which the first says most.
     last_frame = max((at for at, line in enumerate(lines) if line.startswith("  File ")), default=-1)
     cause = next((line for line in lines[last_frame + 1 :] if not line.startswith(" ")), lines[-1])
-    return f"does not import: {cause[:300]}"
+    return f"does not import: {doubts.shortened(cause)}"
 
 
 def store(connections: Message, variables: Message) -> None:

@@ -3,6 +3,8 @@
 import os
 import re
 import traceback
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from dagster import AssetMaterialization, AssetObservation, DagsterEvent, DagsterInvalidConfigError
@@ -10,40 +12,55 @@ from dagster import DagsterEventType as Kind
 from dagster._core.events import AssetObservationData, StepMaterializationData
 from dagster._core.execution.plan.objects import StepSuccessData
 
-from urnproof_driver import Message, journal
-from urnproof_driver.dagster.runs import Location, run_one
+from urnproof_driver import Message, doubts, journal
+from urnproof_driver.dagster import sensors
+from urnproof_driver.dagster.runs import Location, run_one, tasks
 
 _UNSET = re.compile(r'environment variable "(\w+)" which is not set')
 
 
-def run(job: Message, location: Location, daemon: Any) -> Message:
-    own, ended, failed, unchecked = job["own"], [], {}, []
+def run(job: Message, make_daemon: Callable[[Location, list[Any]], Any]) -> tuple[Location | None, Message]:
+    own, settings = job["own"], sensors.settings()
+    for name in own["must_read"]:
+        if name not in settings:
+            return None, {"unknown_setting": name, "settings": settings}
+    made = sensors.watch_factories()
+    location = Location(Path(job["source"]), job["location"])
+    remade, failed = sensors.remake(made, location.repository, job["emitter"]["settings"])
+    why = "only the first repository of a module is run; put this one in a file of its own"
+    failed |= {f"repository {name}": why for name in location.other_repositories}
+    daemon = make_daemon(location, remade)
     if not own["execute"]:
         daemon.launch = lambda _, dagster_run: _pretend(daemon.instance, location.repository, dagster_run)
     daemon.prime(cold=False)
     journal.announce(job, "begin")
-    for number, name in enumerate(sorted(location.repository.job_names), 1):
-        if own["only"] and name not in own["only"]:
-            continue
-        try:
-            ran = _run(location, daemon, name, number, execute=own["execute"])
-            daemon.catch_up()
-        except Exception as error:  # noqa: BLE001
-            traceback.print_exc()
-            failed[name] = f"it cannot be run: {type(error).__name__}: {' '.join(str(error).split())[:300]}"
-            continue
-        ended.append(ran)
-        for step, state in ran["tasks"].items():
-            if state != "success" or not own["execute"]:
-                why = (
-                    f"it ends as {state}"
-                    if own["execute"]
-                    else "what it reports when it runs, such as SQL, is not known"
-                )
-                unchecked.append(
-                    {"pipeline": name, "task": step.partition("[")[0], "why": why, "wholly": own["execute"]}
-                )
-    return {"runs": ended, "failed": failed, "unchecked": unchecked}
+    names, ended = sorted(location.repository.job_names), list[Message]()
+    for number, name in enumerate(names, 1):
+        if not own["only"] or name in own["only"]:
+            ended += filter(None, [_capture(location, daemon, name, number, execute=own["execute"])])
+    defined = tasks(location, daemon.instance, own["only"] or names)
+    return location, {"runs": ended, "failed": failed, "tasks": defined, "settings": settings}
+
+
+def _capture(location: Location, daemon: Any, name: str, number: int, *, execute: bool) -> Message | None:
+    doubts.now_running(name, "")
+    stage = "its job cannot be run"
+    try:
+        ran = _run(location, daemon, name, number, execute=execute)
+        stage = "the plugin's sensor raises"
+        daemon.catch_up()
+    except Exception as error:  # noqa: BLE001
+        traceback.print_exc()
+        doubts.doubt(name, "", f"{stage}: {doubts.cause(error)}", "pipeline")
+        return None
+    if not execute:
+        doubts.doubt(
+            name, "", "what it reports when it runs, such as SQL, is known only with --execute", "partial"
+        )
+    for step, state in ran["tasks"].items() if execute else ():
+        if state != "success":
+            doubts.doubt(name, step.partition("[")[0], f"it ends as {state}", "unknown")
+    return ran
 
 
 def _run(location: Location, daemon: Any, name: str, number: int, *, execute: bool) -> Message:

@@ -16,7 +16,7 @@ from dagster._core.run_coordinator import SubmitRunContext
 from dagster._core.scheduler.instigation import InstigatorStatus
 
 from urnproof_driver import Failure, Message, booted, fixed_paths, journal, network
-from urnproof_driver.dagster.runs import Location, origins, run_all
+from urnproof_driver.dagster.runs import Location, origins, run_all, tasks
 
 _LOCATION = "definitions"
 # Only how often the daemon looks is changed: by default every 5 s for sensors and 60 s for code.
@@ -51,7 +51,8 @@ def run(setup: Message, job: Message) -> Message:
     finally:
         daemon.stop_code_server()
         booted.hand_over_logs(home)
-    return {"runs": ended, "paths": fixed_paths(home / "work", home / "source")}
+    defined = tasks(location, daemon.instance, (run["pipeline"] for run in ended))
+    return {"runs": ended, "tasks": defined, "paths": fixed_paths(home / "work", home / "source")}
 
 
 class Daemon:

@@ -8,15 +8,17 @@ import inspect
 import sys
 import traceback
 import uuid
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
+from dagster import GraphDefinition
 from dagster._core.definitions.reconstruct import ReconstructableRepository
 from dagster._core.execution.api import create_execution_plan
 from dagster._core.execution.plan.state import KnownExecutionState
 from dagster._core.workspace.autodiscovery import loadable_targets_from_python_module
 
-from urnproof_driver import Failure, Message, journal
+from urnproof_driver import Failure, Message, doubts, journal
 
 try:
     from dagster._core import remote_origin as origins
@@ -24,7 +26,7 @@ except ImportError:
     # Its place until 1.11.
     from dagster._core.remote_representation import origin as origins
 
-__all__ = ["Location", "origins", "run_all", "run_one"]
+__all__ = ["Location", "origins", "run_all", "run_one", "tasks"]
 
 _STATES = {"SUCCESS": "success", "FAILURE": "failed", "SKIPPED": "skipped"}
 _ENDINGS = _STATES | {"CANCELED": "canceled"}
@@ -43,13 +45,14 @@ class Location:
             # The arguments of a code server for the same location.
             self.target = ["--module-name", self.module] if kind == "module" else ["--python-file", str(file)]
             pointer = getattr(ReconstructableRepository, f"for_{kind}")
+            self.other_repositories = [target.attribute for target in targets[1:]]
             self.code = pointer(self.target[1], targets[0].attribute, str(self.root))
             self.repository = self.code.get_definition()
             self.repository.load_all_definitions()
         except Exception as error:  # noqa: BLE001
             traceback.print_exc()
             cause = error.__cause__ or error
-            raise Failure(f"{file.name} does not import: {type(cause).__name__}: {cause}") from None
+            raise Failure(f"{file.name} does not import: {doubts.cause(cause)}") from None
 
 
 class Daemon(Protocol):
@@ -74,6 +77,7 @@ def run_all(job: Message, location: Location, daemon: Daemon) -> list[Message]:
     for number, request in enumerate(job["runs"], 1):
         if request["pipeline"] not in names:
             raise Failure(f"there is no job '{request['pipeline']}'; found: {', '.join(names) or 'none'}")
+        doubts.now_running(request["pipeline"], "")
         ended.append(run_one(location, daemon, request, number))
         if request["tick"]:
             daemon.catch_up()
@@ -83,6 +87,39 @@ def run_all(job: Message, location: Location, daemon: Daemon) -> list[Message]:
         journal.announce(job, "end")
         daemon.catch_up()
     return ended
+
+
+def tasks(location: Location, instance: Any, names: Iterable[str]) -> list[Message]:
+    """Each op of these jobs, under the name of its step. Which make assets is known once a job has a run."""
+    assets = set()
+    for dagster_run in instance.get_runs():
+        for step in instance.get_execution_plan_snapshot(dagster_run.execution_plan_snapshot_id).steps:
+            if any(output.properties and output.properties.asset_key for output in step.outputs):
+                assets.add((dagster_run.job_name, step.key.partition("[")[0]))
+    found = []
+    for name in dict.fromkeys(names):
+        for step, op in _ops(location.repository.get_job(name).graph, ""):
+            keys = {key for port in (*op.input_defs, *op.output_defs) for key in port.metadata or ()}
+            is_asset = (name, step) in assets
+            found.append(
+                {
+                    "pipeline": name,
+                    "task": step,
+                    "operator": "asset" if is_asset else "op",
+                    "declares": is_asset or not keys.isdisjoint(("datahub.inputs", "datahub.outputs")),
+                    # The official sensor names a job for the op's definition.
+                    "alias": op.name,
+                }
+            )
+    return found
+
+
+def _ops(graph: Any, prefix: str) -> Iterator[tuple[str, Any]]:
+    for node in graph.nodes:
+        if isinstance(node.definition, GraphDefinition):
+            yield from _ops(node.definition, f"{prefix}{node.name}.")
+        else:
+            yield prefix + node.name, node.definition
 
 
 def _run_id(number: int) -> str:

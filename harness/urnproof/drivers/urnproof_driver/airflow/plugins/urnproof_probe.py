@@ -1,23 +1,25 @@
-"""An Airflow plugin that times the other listeners, in whichever process they are called."""
+"""An Airflow plugin that times the other listeners and sees them raise, in whichever process they run."""
 
 import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Generator
 from typing import Any
 
 from airflow.listeners import hookimpl
 from airflow.plugins_manager import AirflowPlugin
 
-from urnproof_driver import journal
+from urnproof_driver import doubts, journal
 
 
 def _timer(held: str) -> Any:
-    def timed(self: object) -> Iterator[None]:
+    def timed(self: object) -> Generator[None, Any, None]:
         if held == "tasks":
             journal.note(worker=os.getpid())
         started = time.monotonic()
-        yield
+        called = yield
+        if called.excinfo:
+            doubts.plugin_fails(f"raises {doubts.cause(called.excinfo[1])}")
         journal.note(held=held, seconds=time.monotonic() - started, threads=threading.active_count())
 
     return hookimpl(hookwrapper=True)(timed)

@@ -1,0 +1,154 @@
+"""Whether a task has lineage that a plugin could learn, and whether all of it is known without a run."""
+
+import os
+import pkgutil
+import types
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
+
+from urnproof_driver import UNKNOWN, Message, doubts, reads
+
+_METHOD = "get_openlineage_facets_on_"
+_ATTRIBUTES = {"inlets", "outlets", "add_inlets", "add_outlets", "outlet_events"}
+# Its `on_complete` adds only what the warehouse says of the query's run.
+_SQL_OPERATORS = "airflow.providers.common.sql."
+
+ON_RESULT = "its lineage depends on the result of another task"
+
+
+def tasks(bag: Any, names: Iterable[str]) -> list[Message]:
+    return [
+        {
+            "pipeline": name,
+            "task": task.task_id,
+            "operator": str(task.operator_name),
+            "declares": declares(task),
+        }
+        for name in dict.fromkeys(names)
+        for task in bag.dags[name].tasks
+    ]
+
+
+def operator_of(task: Any) -> Any:
+    return task.operator_class if is_mapped(task) else type(task)
+
+
+def is_mapped(task: Any) -> bool:
+    return hasattr(task, "partial_kwargs")
+
+
+def declares(task: Any) -> bool:
+    return bool(task.inlets or task.outlets or tells_lineage(task))
+
+
+def tells_lineage(task: Any) -> bool:
+    """Whether a plugin takes lineage from the task's arguments: by SQL, OpenLineage or an extractor."""
+    return _is_asked(task) or operator_of(task).__name__ in _extractors()
+
+
+def _is_asked(task: Any) -> bool:
+    operator = operator_of(task)
+    has_sql = hasattr(task, "sql") or "sql" in operator.template_fields
+    return has_sql or any(hasattr(operator, _METHOD + moment) for moment in ("start", "complete"))
+
+
+@cache
+def _extractors() -> dict[str, Any]:
+    """The user's own OpenLineage extractors, by the names of their operators."""
+    paths = os.environ.get("AIRFLOW__OPENLINEAGE__EXTRACTORS", "").split(";")
+    classes = [pkgutil.resolve_name(path.strip()) for path in paths if path.strip()]
+    return {name: extractor for extractor in classes for name in extractor.get_operator_classnames()}
+
+
+def doubt_before_running(task: Any) -> None:
+    """What a task would declare only as it runs. Call it before the task's own functions are taken away."""
+    given = task.partial_kwargs if is_mapped(task) else vars(task)
+    arguments = (
+        [*(given.get("op_args") or ()), *(given.get("op_kwargs") or {}).values()]
+        if _is_taskflow(task)
+        else []
+    )
+    if operator_of(task).__module__.startswith("datahub_airflow_plugin") and "Emitter" in task.task_type:
+        why = "it writes to DataHub itself when it runs"
+    elif any(_ATTRIBUTES.intersection(_names(code)) for code in _own_code(task, given)):
+        why = "its own code uses inlets or outlets, and may set them when it runs"
+    elif any(type(argument).__name__ == "Dataset" for argument in arguments):
+        why = "a Dataset among its arguments becomes an inlet only when it runs"
+    elif any(
+        type(iolet).__name__ in ("AssetAlias", "DatasetAlias") for iolet in (*task.inlets, *task.outlets)
+    ):
+        why = "what is behind its alias is known only when it runs"
+    elif "extract_on_complete" in vars(_extractors().get(operator_of(task).__name__, object)):
+        why = "its extractor may name more datasets once it has run"
+    else:
+        return
+    doubts.doubt(task.dag_id, task.task_id, why, "partial")
+
+
+def _is_taskflow(task: Any) -> bool:
+    return any(base.__name__ == "DecoratedOperator" for base in operator_of(task).__mro__)
+
+
+def _own_code(task: Any, given: Message) -> Iterator[types.CodeType]:
+    """Of the user's functions that would run with the task: its methods, its callable and its callbacks."""
+    methods = [
+        held for base in operator_of(task).__mro__ for name, held in vars(base).items() if name != "__init__"
+    ]
+    values = [*given.values(), getattr(task, "python_callable", None)]
+    values += [item for value in values if isinstance(value, list) for item in value]
+    for function in (*methods, *values):
+        if isinstance(function, types.FunctionType) and reads.is_users(function.__code__.co_filename):
+            yield function.__code__
+
+
+def _names(code: types.CodeType) -> Iterator[str]:
+    yield from (*code.co_names, *code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _names(constant)
+        elif isinstance(constant, str):
+            yield constant
+
+
+def doubt_after_rendering(task: Any, instance: Any) -> None:
+    """For a task whose body does not run."""
+    original = task.dag.get_task(task.task_id)
+    fields = repr([getattr(task, name, None) for name in task.template_fields])
+    if "xcom_pull" in repr([task.inlets, task.outlets]):
+        why = ON_RESULT
+    elif not tells_lineage(task):
+        return
+    elif UNKNOWN in fields:
+        why = "its lineage depends on a parameter that has no default, or on a function's result"
+    elif is_mapped(original) and any(True for _ in original.iter_mapped_dependencies()):
+        why = "it is mapped over the result of another task"
+    else:
+        ask_operator(task, instance, has_run=False)
+        return
+    doubts.doubt(task.dag_id, task.task_id, why, "unknown")
+
+
+def ask_operator(task: Any, instance: Any, *, has_run: bool) -> None:
+    """The operator's own word, so that the answer is the same whichever plugin is installed."""
+    if not _is_asked(task):
+        return
+    late = getattr(task, _METHOD + "complete", None)
+    rank: doubts.Rank = "unknown"
+    try:
+        told = late(instance) if late else getattr(task, _METHOD + "start", lambda: None)()
+    except Exception as error:  # noqa: BLE001
+        # The words of a refused connection differ from task to task, and say no more than its class.
+        is_refusal = "urnproof" in str(error) or "127.0.0." in str(error)
+        cause = type(error).__name__ if is_refusal else doubts.cause(error)
+        why = f"its lineage needs a connection or a run ({cause})"
+    else:
+        if told and "extractionError" in (told.run_facets or {}):
+            why = "OpenLineage cannot parse all of its SQL"
+        elif not (told and (told.inputs or told.outputs)):
+            why = "its operator names no dataset" + ("" if has_run else " without a connection or a run")
+        elif late and not has_run and not late.__module__.startswith(_SQL_OPERATORS):
+            why, rank = "its operator may name more datasets once it has run", "partial"
+        else:
+            return
+    doubts.doubt(task.dag_id, task.task_id, why, rank)

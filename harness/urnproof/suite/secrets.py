@@ -1,0 +1,154 @@
+"""A user's secrets: kept out of the cell where that can be, and out of all that is written or printed.
+
+A cell gets a stand-in for each secret, so nothing that it makes can hold the secret or depend on it. Only
+where the user lets a host be dialled does it get the real value, which is then masked on the way out.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
+
+import msgspec
+
+from urnproof.metadata.snapshot import Loss, Snapshot
+from urnproof.reporters.masking import is_secret_key, replace_url_secrets, spellings
+
+# In a snapshot or a request, in the place of a secret that the emitter sent.
+LEAKED = "<leaked secret>"
+# In a `case.yaml`, a log or a message, in the place of a secret.
+HIDDEN = "<secret>"
+# One word in lower case, so that it survives being split, quoted and made part of a name.
+STAND_IN = "urnproof0secret0"
+_NUMERIC_STAND_IN = "730591826"
+# A reference case plants this in passwords, extras and variables.
+_PLANTED = r"planted-secret(?:-\w+)?"
+
+# What Airflow's masker hides in any of its releases, as a part of a name and as a whole one.
+_SENSITIVE = re.compile(
+    r"access_key|api_?key|auth_header|authorization|bearer|connection_string|dsn|fernet_key|keyfile_dict"
+    r"|passphrase|passwd|password|private_key|prox(?:y|ies)|secret|service_account|service_key|token"
+    r"|webhook_url|(?:^|__)(?:app_key|certificate|credential|keytab|kube_config|oauth|routing_key"
+    r"|thumbprint|write_key)$"
+)
+# Extras that would let a client find credentials on the disk.
+_CREDENTIAL_FILE = re.compile(r"(?:_file|key_path|config_path|sslkey|sslcert|passfile)$")
+# Like Airflow, we do not take a switch or a small number, such as `max_tokens`, for a secret.
+_NO_SECRET = re.compile(r"\s*(?:true|false|yes|no|none|null|\d{0,4})\s*", re.IGNORECASE)
+# A value that was kept from the cell and still turns up, such as the password `postgres`, is then chance.
+_PLAIN_WORD = re.compile(r".{0,4}|[a-z]{1,10}|[A-Z]{1,10}", re.DOTALL)
+_SHORTEST = 4
+# The platform `postgres` or `airflow` in a URN is no password.
+_NOT_A_PLATFORM = r"(?<!dataPlatform:)(?<!dataFlow:\()"
+
+Mask = Callable[[str], str]
+
+
+def stand_in(secret: str) -> str:
+    return _NUMERIC_STAND_IN if secret.isdigit() else STAND_IN
+
+
+class Secrets:
+    """With `in_urls`, a password in any URL is one too, though nobody has named it."""
+
+    def __init__(
+        self, more_names: Iterable[str] = (), not_secret: Collection[str] = (), *, in_urls: bool = False
+    ) -> None:
+        self._more_names = [name.strip().lower() for name in more_names if name.strip()]
+        self._not_secret = {name.lower() for name in not_secret}
+        self._in_urls = in_urls
+        self._spellings = {STAND_IN}
+
+    def withhold(self, secret: str) -> str:
+        """Remember a secret that the cell does not get, and give its stand-in."""
+        if secret != HIDDEN and not _PLAIN_WORD.fullmatch(secret):
+            self.reveal(secret)
+        self._spellings.add(stand_in(secret))
+        return stand_in(secret)
+
+    def reveal(self, secret: str) -> str:
+        """Remember a secret that the cell gets as it is."""
+        if secret == HIDDEN:
+            return STAND_IN
+        self._spellings.update(form.lower() for form in spellings(secret) if len(form) >= _SHORTEST)
+        return secret
+
+    def screen(
+        self, name: str, value: Any, replace: Mask, *, extra: bool = False, whole: bool = False
+    ) -> Any:
+        """The value with `replace` applied to each secret in it, at any depth, in JSON text too.
+
+        `extra`: it is of a connection's extras, where more names count. `whole`: a name above it counts.
+        """
+        name = name.strip().lower()
+        if name in self._not_secret or name.removeprefix("airflow_var_") in self._not_secret:
+            return value
+        whole = whole or self._is_sensitive(name, extra=extra)
+        if isinstance(value, dict):
+            return {
+                key: self.screen(str(key), held, replace, extra=extra, whole=whole)
+                for key, held in value.items()
+            }
+        if isinstance(value, list):
+            return [self.screen("", held, replace, extra=extra, whole=whole) for held in value]
+        if not isinstance(value, str) or _NO_SECRET.fullmatch(value):
+            return value
+        if (parsed := _json_container(value)) is not None:
+            screened = self.screen("", parsed, replace, extra=extra, whole=whole)
+            return value if screened == parsed else msgspec.json.encode(screened).decode()
+        return replace(value) if whole else replace_url_secrets(value, replace)
+
+    def _is_sensitive(self, name: str, *, extra: bool) -> bool:
+        return bool(
+            _SENSITIVE.search(name)
+            or any(more in name for more in self._more_names)
+            or (extra and (is_secret_key(name) or _CREDENTIAL_FILE.search(name)))
+        )
+
+    def masker(self, whole: str, mark: str, *more: str) -> Mask:
+        """A function that puts `mark` for each secret, and for `more`, in any part of the text `whole`."""
+        lowered = whole.lower()
+        present = sorted((form for form in (*self._spellings, *more) if form in lowered), key=len)[::-1]
+        choices = [*map(re.escape, present), *[_PLANTED] * ("planted-secret" in lowered)]
+        pattern = choices and re.compile(f"{_NOT_A_PLATFORM}(?:{'|'.join(choices)})", re.IGNORECASE)
+
+        def mask(text: str) -> str:
+            if self._in_urls:
+                # Airflow has put stars for what it knows to be secret.
+                text = replace_url_secrets(text, lambda found: found if set(found) == {"*"} else mark)
+            return pattern.sub(mark, text) if pattern else text
+
+        return mask
+
+    def mask(self, text: str) -> str:
+        """For a log or a message."""
+        return replace_url_secrets(self.masker(text, HIDDEN)(text), lambda _: HIDDEN)
+
+    def mask_snapshot(self, snapshot: Snapshot, *more: str) -> Snapshot:
+        mask = self.masker(msgspec.json.encode([snapshot.entities, snapshot.losses]).decode(), LEAKED, *more)
+        return Snapshot(
+            {mask(urn): masked(aspects, mask) for urn, aspects in snapshot.entities.items()},
+            frozenset(
+                Loss(loss.kind, mask(loss.reason), mask(loss.urn), loss.aspect, mask(loss.content))
+                for loss in snapshot.losses
+            ),
+            snapshot.kinds and {(mask(urn), name): kind for (urn, name), kind in snapshot.kinds.items()},
+        )
+
+
+def masked(value: Any, mask: Mask, *, keys: bool = False) -> Any:
+    """A copy of plain JSON. Its keys are names from a schema, and stay, except in custom properties."""
+    if isinstance(value, dict):
+        return {
+            mask(key) if keys else key: masked(held, mask, keys=key == "customProperties")
+            for key, held in value.items()
+        }
+    if isinstance(value, list):
+        return [masked(held, mask) for held in value]
+    return mask(value) if isinstance(value, str) else value
+
+
+def _json_container(text: str) -> Any:
+    try:
+        return msgspec.json.decode(text) if text.lstrip().startswith(("{", "[")) else None
+    except (msgspec.DecodeError, RecursionError):
+        return None
