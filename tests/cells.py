@@ -3,6 +3,7 @@
 import json
 import shutil
 import tempfile
+import textwrap
 from pathlib import Path
 
 import psutil
@@ -18,7 +19,16 @@ from urnproof.suite.suite import Suite
 
 AIRFLOW = "airflow2.11-ol2.11-official"
 DAGSTER = "dagster1.13-official"
+NEWEST, OURS = "airflow3.4-ol2.20-official", "airflow2.11-ol2.11-urnproof"
 PLUGINS = Path(__file__).parent / "plugins"
+DAG_HEADER = """
+from datetime import datetime
+from pathlib import Path
+from airflow.models import Variable
+from airflow.providers.common.sql.operators.sql import SQLExecuteQueryOperator as Sql
+from datahub_airflow_plugin.entities import Dataset
+from urnproof_case.airflow import Asset, BaseOperator, Facets, dag, step, task
+"""
 
 
 def copy_suite(folder):
@@ -72,13 +82,13 @@ def narrow(suite, stacks, cases, **top):
     (suite / "matrix.yaml").write_text(
         yaml.safe_dump(matrix | {"stacks": kept, "tiers": tiers} | top, sort_keys=False)
     )
-    for root in (suite / "fixtures/providers", suite / "golden"):
-        for folder in filter(Path.is_dir, list(root.glob("*/*"))):
-            if folder.relative_to(root).as_posix() not in cases:
-                shutil.rmtree(folder)
+    for folder in filter(Path.is_dir, list((suite / "fixtures/providers").glob("*/*"))):
+        if folder.relative_to(suite / "fixtures/providers").as_posix() not in cases:
+            shutil.rmtree(folder)
     goldens = Goldens(suite / "golden")
-    for case in goldens.cases():
-        goldens.remove(case, *goldens.index(case).keys() - set(stacks))
+    for store in (goldens, *map(goldens.approved, goldens.approved_emitters())):
+        for case in store.cases():
+            store.remove(case, *store.index(case).keys() - set(stacks if case in cases else ()))
     for path in (suite / "golden/divergences").iterdir():
         listed = yaml.safe_load(path.read_text())
         for entry in listed["divergences"]:
@@ -98,3 +108,15 @@ def narrow(suite, stacks, cases, **top):
             )
         )
     return suite
+
+
+def lay_out(folder, **files):
+    """Write a user's project. A Python file that makes a DAG gets the usual imports in front."""
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        header = DAG_HEADER if name.endswith(".py") and "dag(" in text else ""
+        (folder / name).write_text(header + textwrap.dedent(text))
+
+
+def compare(folder, before, after, *more, path="dags"):
+    return command("compare", path, "--before", before, "--after", after, *more, cwd=folder)

@@ -107,12 +107,14 @@ def patch(urn, aspect, *operations):
     return mcp(urn, aspect, steps, "PATCH")
 
 
+def writes(*records):
+    proposals = (msgspec.json.decode(json.dumps(record), type=wire.Proposal) for record in records)
+    return [wire.proposal_write(proposal, restli=False) for proposal in proposals]
+
+
 def stored(*records):
     store = Store()
-    store.apply(
-        wire.proposal_write(msgspec.json.decode(json.dumps(each), type=wire.Proposal), restli=False)
-        for each in records
-    )
+    store.apply(writes(*records))
     return store.snapshot()
 
 

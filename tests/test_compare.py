@@ -5,12 +5,11 @@ import json
 import re
 import socket
 import tempfile
-import textwrap
 from pathlib import Path
 
 import pytest
 
-from cells import AIRFLOW, DAGSTER, environment
+from cells import AIRFLOW, DAGSTER, NEWEST, OURS, compare, environment, lay_out
 from helpers import ROOT, command, dataset, status, write
 from urnproof.run.installer import Installer
 from urnproof.run.processes import Processes
@@ -18,31 +17,10 @@ from urnproof.run.services import postgres
 
 pytestmark = pytest.mark.cells
 
-NEWEST, OURS = "airflow3.4-ol2.20-official", "airflow2.11-ol2.11-urnproof"
-HEADER = """
-from datetime import datetime
-from pathlib import Path
-from airflow.models import Variable
-from airflow.providers.common.sql.operators.sql import SQLExecuteQueryOperator as Sql
-from datahub_airflow_plugin.entities import Dataset
-from urnproof_case.airflow import Asset, BaseOperator, Facets, dag, step, task
-"""
 FACETS = """
 with dag("etl"):
     Facets(task_id="copy", reads=[("s3://lake", "raw/a.csv")], writes=[("gs://bkt", "p/x")])
 """
-
-
-def lay_out(folder, **files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(
-            (HEADER if name.endswith(".py") and "dag(" in text else "") + textwrap.dedent(text)
-        )
-
-
-def compare(folder, before, after, *more, path="dags"):
-    return command("compare", path, "--before", before, "--after", after, *more, cwd=folder)
 
 
 def rows(folder):
@@ -166,13 +144,16 @@ def test_by_default_nothing_runs_and_none_of_the_users_servers_is_dialled(
         f"OPENLINEAGE_URL={mock_gms.url}",
     ]
     finished = compare(tmp_path, OURS, NEWEST, *world)
-    assert finished.returncode == 0, finished.stdout
+    # Our listener reads the SQL without its database, and official does not.
+    assert finished.returncode == 1, finished.stdout
     assert (connections(), mock_gms.requests, (tmp_path / "ran").exists()) == (0, [], False)
-    assert {row["cause"].partition(":")[0] for row in rows(tmp_path)} == {"etl.load", "etl.direct"}
+    unchecked = {row["cause"].partition(":")[0] for row in rows(tmp_path) if row["change"] == "not checked"}
+    assert unchecked == {"etl.load", "etl.direct"}
     assert "2 tasks not checked" in finished.stdout
     allowed = ["--execute", "--allow-host", f"127.0.0.1:{port}", "--allow-host", f"127.0.0.1:{mock_gms.port}"]
     captured = command("capture", "dags", "--cell", OURS, "--out", "out.json", *world, *allowed, cwd=tmp_path)
-    assert captured.returncode == 0, captured.stdout
+    assert captured.returncode == 3, captured.stdout
+    assert captured.stdout.count("not checked: ") == captured.stdout.count("not checked: etl.direct: ") == 1
     assert (connections() > 0, mock_gms.requests, (tmp_path / "ran").exists()) == (True, [], True)
     assert dataset("shop.public.audit", "postgres") in (tmp_path / "out.json").read_text()
 
@@ -262,13 +243,18 @@ def test_their_world_is_taken_and_a_broken_dag_costs_no_other(tmp_path):
     assert finished.returncode == 1, finished.stdout
     assert sorted((row["change"], row["cause"], row["new_urn"]) for row in rows(tmp_path)) == [
         ("duplicated", "case", dataset("shop.ORDERS", "hive")),
+        ("not checked", "crashes.t: its DAG's process dies with code 9", ""),
+        ("not checked", "hangs.t: its DAG does not end within 8 s", ""),
+        (
+            "not checked",
+            "old.t: only one side has its pipeline, and the other has a file that does not import",
+            "",
+        ),
         (
             "not compared",
             "'=old.py: after, it does not import: ModuleNotFoundError: No module named 'gone'",
             "",
         ),
-        ("not compared", "crashes: its process dies with code 9", ""),
-        ("not compared", "hangs: it does not end within 8 s", ""),
     ]
     jobs = set(
         re.findall(
@@ -298,7 +284,7 @@ def test_a_subdag_is_captured_and_a_file_that_does_not_import_is_never_green(tmp
     finished = compare(tmp_path, AIRFLOW, AIRFLOW)
     assert finished.returncode == 3
     assert (
-        "Nothing moves in the 3 pipelines and 7 URNs that were compared; 1 pipeline or file not compared"
+        "Not proved: 1 file not loaded. No move was seen in the rest, 3 pipelines and 7 URNs"
         in finished.stdout
     )
 
@@ -335,4 +321,4 @@ def test_dagster_is_compared_without_running_an_op_or_a_resource(tmp_path):
     ]
     assert [
         compare(tmp_path, DAGSTER, DAGSTER, *more, path="project").returncode for more in ([], ["--strict"])
-    ] == [0, 3]
+    ] == [3, 3]

@@ -88,7 +88,7 @@ def test_the_log_of_a_hang_shows_where(trial):
 def test_a_leaked_secret_is_in_nothing_that_is_kept(trial):
     kept = [path for path in (trial[0] / "reports").rglob("*") if path.is_file()]
     assert [path for path in kept if b"planted-secret" in path.read_bytes()] == []
-    assert "<removed>" in (trial[0] / trial[1]["trial/leak"]["snapshot"]).read_text()
+    assert "<leaked secret>" in (trial[0] / trial[1]["trial/leak"]["snapshot"]).read_text()
 
 
 def test_results_give_parity_and_truth_apart(trial):

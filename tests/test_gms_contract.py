@@ -276,7 +276,11 @@ def test_serve_dumps_its_state_and_says_what_was_lost(stop, tmp_path):
         output = server.communicate(timeout=30)[0]
     assert server.returncode == 0
     assert "a GMS drops 1 write and reports success" in output
-    assert read_snapshots(dump) == [stored(status(A), status(B))]
+    [dumped] = read_snapshots(dump)
+    assert (dumped.entities, dumped.kinds) == (
+        stored(status(A), status(B)).entities,
+        {(A, "status"): "seeded"},
+    )
     assert len(log.read_text().splitlines()) == 3
 
 

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 
 import pytest
@@ -26,7 +27,7 @@ LINES = "\n".join(map(json.dumps, RECORDS))
 def test_a_file_reads_the_same_however_it_was_saved(text, tmp_path):
     path = tmp_path / "mcps.json"
     path.write_bytes(text.encode())
-    assert read_snapshots(path) == [stored(*RECORDS)]
+    assert read_snapshots(path) == [dataclasses.replace(stored(*RECORDS), kinds=None)]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,14 @@
-import pytest
+import contextlib
+from unittest import mock
 
-from helpers import column, column_edge, dataset, job, lineage, mcp, patch, stored, tags
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helpers import column, column_edge, dataset, job, lineage, mcp, patch, stored, tags, writes
+from urnproof.gms import pieces
+from urnproof.gms.store import Problem, Refusal, Store
+from urnproof.metadata import validation
 
 A, B, JOB = dataset("lake/a", "s3"), dataset("lake/b", "s3"), job("t")
 ANN = "urn:li:corpuser:ann"
@@ -101,3 +109,77 @@ def test_a_patch_that_fails_changes_nothing_and_is_reported(before, bad, reason)
     [loss] = snapshot.losses
     assert reason in loss.reason
     assert snapshot.entities == stored(*before).entities
+
+
+TABLES = [dataset(f"t{number}") for number in range(24)]
+_table, _name = st.sampled_from([*TABLES, "no urn"]), st.sampled_from("abcdefghijklmnopqrstuvwxyz")
+
+
+def _upstream(urn, kind="COPY"):
+    return {"dataset": urn, "type": kind}
+
+
+def _column_path(upstream, name):
+    return f"/fineGrainedLineages/NONE/{column(A, name).replace('/', '~1')}/NONE/{column(upstream, 'x')}"
+
+
+OPERATIONS = {
+    "upstreamLineage": st.one_of(
+        st.builds(
+            lambda urn, kind: ("add", f"/upstreams/{urn}", _upstream(urn, kind)),
+            _table,
+            st.sampled_from(["COPY", "VIEW"]),
+        ),
+        st.builds(lambda key, urn: ("add", f"/upstreams/{key}", _upstream(urn)), _table, _table),
+        st.builds(lambda urn: ("remove", f"/upstreams/{urn}"), _table),
+        st.builds(lambda urn: ("replace", f"/upstreams/{urn}/type", "VIEW"), _table),
+        st.builds(lambda urn: ("add", "/upstreams", [_upstream(urn)] * 20), _table),
+        st.builds(
+            lambda urn, name, score: ("add", _column_path(urn, name), {"confidenceScore": score}),
+            _table,
+            _name,
+            st.sampled_from([0.5, 1.0]),
+        ),
+        st.builds(lambda urn, name: ("remove", _column_path(urn, name)), _table, _name),
+    ),
+    "datasetProperties": st.one_of(
+        st.builds(lambda key, text: ("add", f"/customProperties/{key}", text), _name, _name),
+        st.builds(lambda key: ("remove", f"/customProperties/{key}"), _name),
+        st.builds(lambda text: ("add", "/description", text), _name),
+        st.just(("remove", "/description")),
+        st.builds(lambda text: ("add", f"/tags/{text}", text), _name),
+    ),
+}
+LARGE = {
+    "upstreamLineage": {"upstreams": [_upstream(urn) for urn in TABLES[:20]]},
+    "datasetProperties": {"customProperties": {str(number): "" for number in range(20)}},
+}
+
+
+@given(st.sampled_from(list(LARGE)), st.data())
+def test_a_large_aspect_is_patched_in_pieces_exactly_as_it_is_whole(aspect, data):
+    one_patch = st.lists(OPERATIONS[aspect], min_size=1, max_size=3)
+    batches = data.draw(st.lists(st.lists(one_patch, min_size=1, max_size=2), max_size=12))
+
+    def states(large):
+        store = Store()
+        store.apply(writes(mcp(A, aspect, LARGE[aspect])))
+        with mock.patch.object(pieces, "LARGE", large):
+            for batch in batches:
+                # A patch that fails undoes the others of its batch.
+                with contextlib.suppress(Refusal):
+                    store.apply(writes(*(patch(A, aspect, *steps) for steps in batch)), {Problem.PATCH})
+                yield store.snapshot().entities, len(store.losses) > 0
+
+    assert list(states(16)) == list(states(10**9))
+
+
+def test_a_patch_costs_no_more_as_the_aspect_grows():
+    def items_validated(count):
+        tables = [dataset(f"t{number}") for number in range(count)]
+        adds = [patch(A, "upstreamLineage", ("add", f"/upstreams/{urn}", _upstream(urn))) for urn in tables]
+        with mock.patch.object(validation, "clean", wraps=validation.clean) as clean:
+            assert len(held(*adds)["upstreams"]) == count
+        return sum(len(call.args[1]["upstreams"]) for call in clean.call_args_list)
+
+    assert items_validated(1000) - items_validated(500) == 500

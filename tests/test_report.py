@@ -82,7 +82,7 @@ def report(folder, *more):
 def test_the_terminal_puts_news_first_and_prints_no_control_character(folder):
     finished = report(folder)
     assert finished.returncode == 1
-    assert finished.stdout.startswith(
+    assert finished.stdout.partition("\n\n")[2].startswith(
         f"Newly broken:\n  differs {NEW}-official  amazon/copy\n\nFixed:\n  known"
     )
     assert "1 match, 1 known, 1 differs, 1 error, 1 skipped, 1 warning from unlocked cells" in finished.stdout

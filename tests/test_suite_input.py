@@ -89,7 +89,7 @@ def test_a_mistake_in_a_file(suite, file, old, new, said, tmp_path):
         (["run", "--emitter", "./missing.whl"], "missing.whl"),
         (["run", "--emitter", "not a requirement"], "is no wheel"),
         (["record", "--cell", "*-lite"], "only `official` cells record"),
-        (["record", "--emitter", "x"], "goldens come only from the official plugins"),
+        (["record", "--emitter", "x"], "'x' is no emitter, wheel, folder or pin"),
         (["accept", "--out", "nowhere"], "nothing is proposed"),
         (["capture", ".", "--cell", "dagster1.13-offical", "--out", "x.json"], "'dagster1.13-official'"),
         (["capture", ".", "--cell", "dagster1.13-official", "--out", "x.json"], "no one definitions.py"),

@@ -6,25 +6,31 @@ import pytest
 
 from helpers import ROOT
 from urnproof.errors import InputError
-from urnproof.suite import requirements, world
+from urnproof.suite import connections, requirements, world
+from urnproof.suite.secrets import STAND_IN
 from urnproof.suite.suite import Suite
 
 SHOP = {
     "conn_type": "postgres",
-    "host": "DB.example",
+    "host": "db.example",
     "port": 5432,
     "schema": "shop",
     "login": "me",
     "password": "p@ss",
 }
 EXTRA = {"options": "-c search_path=mart -c x=y", "hostaddr": "192.0.2.1", "sslpassword": "s"}
+READ = SHOP | {"password": STAND_IN, "extra": EXTRA | {"sslpassword": STAND_IN}}
 DISARMED = {
     "conn_type": "postgres",
     "schema": "shop",
+    "login": "me",
     "extra": {"options": "-c search_path=mart"},
-    **world.NOWHERE,
+    **connections.NOWHERE,
 }
 URI = "postgresql://me:p%40ss@DB.example:5432/shop?options=-c+search_path%3Dmart+-c+x%3Dy&hostaddr=192.0.2.1&sslpassword=s"
+ASTRO = {"conn_id": "shop", "conn_type": "postgres", "conn_extra": EXTRA, "conn_uri": None} | {
+    f"conn_{key}": value for key, value in SHOP.items() if key != "conn_type"
+}
 
 
 def saved(folder, name, text, windows=True):
@@ -43,18 +49,57 @@ def saved(folder, name, text, windows=True):
         ),
         ("C.JSON", json.dumps({"shop": URI})),
         ("c.yaml", f"shop: {json.dumps(SHOP | {'extra_dejson': EXTRA, 'port': '5432'})}"),
+        ("c.yml", f"shop:\n  uri: {URI}"),
+        ("c.yaml", f"shop: [{URI}]"),
+        ("astro.yaml", f"airflow:\n  connections:\n  - conn_id: shop\n    conn_uri: {URI}\n  - conn_id:"),
+        (
+            "airflow_settings.yaml",
+            json.dumps({"airflow": {"pools": None, "connections": [ASTRO]}}),
+        ),
         ("c.env", f"# ours\nshop={URI}"),
         (".env", f"export AIRFLOW_CONN_SHOP='{json.dumps(SHOP | {'extra': EXTRA})}'"),
     ],
 )
-def test_every_form_of_a_connection_loses_its_address_unless_its_host_is_allowed(tmp_path, name, text):
+def test_every_form_of_a_connection_cannot_be_dialled_unless_its_host_is_allowed(tmp_path, name, text):
     path = saved(tmp_path, name, text)
-    for allowed, expected in [
-        ([], DISARMED),
-        (["db.example:1"], DISARMED),
-        (["db.example"], SHOP | {"extra": EXTRA}),
+    for allowed, read, for_hooks in [
+        ([], READ, {"shop": DISARMED}),
+        (["db.example:1"], DISARMED, {"shop": DISARMED}),
+        (["db.example"], SHOP | {"extra": EXTRA}, {}),
     ]:
-        assert world.load(None, path, None, {}, allowed).connections == {"shop": expected}
+        found = world.load(None, path, None, {}, allowed)
+        assert (found.connections, found.for_hooks) == ({"shop": read}, for_hooks)
+
+
+def test_a_hook_that_dials_through_python_keeps_all_but_the_credentials():
+    drop = {"conn_type": "sftp", "host": "files.example", "port": 22, "login": "me", "password": "hunter22"}
+    extra = {"bucket": "lake", "key_file": "/keys/id", "private_key": "k3y-text"}
+    found = world.load(None, None, None, {"AIRFLOW_CONN_DROP": json.dumps(drop | {"extra": extra})}, [])
+    del drop["password"]
+    assert found.for_hooks == {"drop": drop | {"extra": {"bucket": "lake"}}}
+    assert found.secrets.mask("hunter22 k3y-text lake") == "<secret> <secret> lake"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        (
+            "v.yaml",
+            "day: 2024-01-31\nat: 2024-01-31 10:00:00",
+            {"day": "2024-01-31", "at": "2024-01-31 10:00:00"},
+        ),
+        ("v.yaml", "n: 5\nflag: true\none: [a]\nunset:", {"n": "5", "flag": "True", "one": "a"}),
+        (
+            "v.yaml",
+            "airflow:\n  variables:\n  - {variable_name: day, variable_value: 1}\n  - variable_name:",
+            {"day": "1"},
+        ),
+        ("v.json", '{"airflow": {"team": "x"}, "list": ["a"]}', {"airflow": '{"team":"x"}', "list": '["a"]'}),
+        (".env", "AIRFLOW_VAR_DAY=monday\nAIRFLOW_CONN_SHOP=a://b\nplain=1", {"day": "monday", "plain": "1"}),
+    ],
+)
+def test_variables_read_as_airflows_local_backend_and_astro_read_them(tmp_path, name, text, expected):
+    assert world.load(None, None, saved(tmp_path, name, text), {}, []).variables == expected
 
 
 @pytest.mark.parametrize(
@@ -68,6 +113,10 @@ def test_every_form_of_a_connection_loses_its_address_unless_its_host_is_allowed
         ("c.env", "", "c.env: the file is empty"),
         ("a.cfg", "", "a.cfg: the file is empty"),
         ("c.env", "hunter2", "not NAME=VALUE"),
+        ("c.yaml", "shop: {hots: hunter2}", "unknown key 'hots'. The nearest valid name is 'host'"),
+        ("c.yaml", "shop: {uri: 'a://b', password: hunter2}", "has both `uri` and `password`"),
+        ("c.yaml", "airflow: {connections: [{conn_password: hunter2}]}", "it has no conn_id"),
+        ("c.yaml", "airflow: {connections: hunter2}", "must be a list of entries"),
         ("a.cfg", "password = hunter2", "a.cfg: line 2 is neither"),
         ("a.cfg", "[core]\nhunter2", "a.cfg: line 3 is neither"),
     ],
@@ -106,7 +155,7 @@ password_cmd = cat /secret
         "AIRFLOW__CORE__DEFAULT_TIMEZONE": "Europe/Oslo",
         "AIRFLOW__OURS__SHARE": "100%",
     }
-    assert list(json.loads(found.settings.pop("connection_naming"))) == ["shop", "postgres://DB.example:5432"]
+    assert list(json.loads(found.settings.pop("connection_naming"))) == ["shop"]
     assert (found.settings, found.ignored) == (
         {"cluster": "DEV", "platform_instance": "eu"},
         ["AIRFLOW__SECRETS__BACKEND"],
@@ -143,7 +192,12 @@ def test_the_cells_pins_win_over_their_requirements_and_with_wins_over_both(tmp_
 
 @pytest.mark.parametrize(
     ("text", "said"),
-    [("-e .", "-e is not supported"), ("./lib", "is no requirement"), ("-r r.txt", "include each other")],
+    [
+        ("-e .", "-e is not supported"),
+        ("./lib", "is no requirement"),
+        ("-r r.txt", "include each other"),
+        ("-r http://127.0.0.1:1/base.txt", "reads no URL"),
+    ],
 )
 def test_what_a_requirements_file_cannot_hold_is_named(tmp_path, text, said):
     with pytest.raises(InputError, match=f"r.txt: .*{said}"):

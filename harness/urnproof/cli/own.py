@@ -43,8 +43,6 @@ _PER_SIDE: dict[str, dict[str, Any]] = {
     "constraints": {"type": _FILE, "help": "Your constraints file."},
     "airflow-cfg": {"type": _FILE, "help": "Your airflow.cfg. Only what bears on names is taken."},
     "setting": {**_PAIRS, "help": "A key of [datahub], or of the sensor's config."},
-}
-_SHARED: dict[str, dict[str, Any]] = {
     "connections": {
         "type": _FILE,
         "help": "Airflow's .json, .yaml or .env, or Astro's airflow_settings.yaml.",
@@ -52,6 +50,8 @@ _SHARED: dict[str, dict[str, Any]] = {
     "variables": {"type": _FILE, "help": "Likewise."},
     "python-path": {"multiple": True, "type": _SOURCE, "help": "Another folder of helper modules."},
     "env": {**_PAIRS, "help": "A variable for the cell, which inherits none."},
+}
+_SHARED: dict[str, dict[str, Any]] = {
     "execute": {"is_flag": True, "help": "Run the bodies of tasks and ops too."},
     "allow-host": {
         "multiple": True,
@@ -203,6 +203,7 @@ def compare(
     later |= {
         "with": (*given["with"], *given["after_with"]),
         "setting": given["setting"] | given["after_setting"],
+        "env": given["env"] | given["after_env"],
     }
     plans = _plan(path, before, given), _plan(after_path or path, after, given | later)
     if plans[1].side.interpreter:

@@ -15,6 +15,7 @@ from urnproof.metadata.canonical import encode
 from urnproof.metadata.snapshot import Entities
 
 Key = Callable[[str], Hashable]
+Words = tuple[str, ...]
 Clues = Callable[[str], Iterable[Hashable]]
 
 _WORD = re.compile(r"[^\W_]+")
@@ -71,11 +72,9 @@ class Pairing:
         if not (self.gone and self.new):
             return
         old_slots, new_slots = _slots(golden, self.gone, self.pairs), _slots(actual, self.new, {})
-        for _ in range(_ROUNDS):
-            paired = len(self.pairs)
-            self._vote(_clues(old_slots), _clues(new_slots))
-            if len(self.pairs) == paired:
-                break
+        # The end of a name says most: two files may share a long account and bucket.
+        for phrases in (_endings, *[_phrases] * _ROUNDS):
+            self._vote(_clues(old_slots, phrases), _clues(new_slots, phrases))
         self.join(_words_key, _words_key)
         self._children()
 
@@ -169,7 +168,7 @@ def _edge_key(edges: dict[str, list[Edge]], pairs: dict[str, str], unpaired: set
     return key
 
 
-def _words(urn: str) -> tuple[str, ...]:
+def _words(urn: str) -> Words:
     """Of a dataset's name, whatever the punctuation and the letter case. Other URNs have none."""
     entity_type, parts = urns.parse(urn)
     return tuple(_WORD.findall(_fold(parts[1]))) if entity_type == "dataset" else ()
@@ -188,13 +187,20 @@ def _slots(edges: Iterable[Edge], wanted: set[str], pairs: dict[str, str]) -> di
     return slots
 
 
-def _clues(slots: dict[str, set[tuple[str, str]]]) -> Clues:
-    """Within each slot: every word of the name, every two in a row, and its last three and four."""
+def _endings(words: Words) -> set[Hashable]:
+    return {words[-2:], words[-3:], words[-4:]}
+
+
+def _phrases(words: Words) -> set[Hashable]:
+    return {*words, *pairwise(words)}
+
+
+def _clues(slots: dict[str, set[tuple[str, str]]], phrases: Callable[[Words], set[Hashable]]) -> Clues:
+    """Each phrase of a name, within each of its slots."""
 
     def clues(urn: str) -> Iterable[Hashable]:
         words = _words(urn) if urn in slots else ()
-        phrases = {*words, *pairwise(words), words[-3:], words[-4:]} if words else ()
-        return [(slot, phrase) for slot in slots.get(urn, ()) for phrase in phrases]
+        return [(slot, phrase) for phrase in phrases(words) for slot in slots[urn]] if words else ()
 
     return clues
 

@@ -20,6 +20,7 @@ def headline(coverage: Coverage, results: Sequence[Result] = ()) -> str:
         f"{totals.declares_none:,} {'declares' if totals.declares_none == 1 else 'declare'} none, "
         f"{totals.not_checked:,} not checked"
     )
+    line = line if coverage.tasks else "No task is counted"
     line += f" ({totals.accepted:,} accepted)" if totals.accepted else ""
     line += f"; {count(totals.not_loaded, 'file')} not loaded" if totals.not_loaded else ""
     unrun = sum(

@@ -85,7 +85,8 @@ class Work:
 class Execution:
     """`states` are what the GMS held before each run. `failed` are the files that could not be loaded.
 
-    `settings` are those that the emitter has. `dialled` is whether anything tried to connect to the GMS.
+    `instance` is the platform instance that was set, and `settings` are all that the emitter has.
+    `dialled` is whether anything tried to connect to the GMS.
     """
 
     snapshot: Snapshot
@@ -94,11 +95,16 @@ class Execution:
     requests: list[Request]
     journal: list[Note]
     failed: dict[str, str]
-    attribution: Attribution
-    settings: list[str]
-    wrong_clocks: list[Violation]
-    dialled: bool
-    started: float
+    tasks: Sequence[Defined]
+    instance: object = None
+    settings: Sequence[str] = ()
+    wrong_clocks: Sequence[Violation] = ()
+    dialled: bool = False
+    started: float = 0
+
+    @cached_property
+    def attribution(self) -> Attribution:
+        return Attribution(self.snapshot, self.tasks, self.instance)
 
     @cached_property
     def coverage(self) -> Coverage:
@@ -225,7 +231,8 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
         ],
         outcome.journal,
         outcome.failed,
-        Attribution(snapshot, outcome.tasks, spec.settings.get("platform_instance")),
+        outcome.tasks,
+        spec.settings.get("platform_instance"),
         outcome.settings,
         list(invariants.clocks_are_true(clocks, started, ended)),
         any(note.dialled == gms.port for note in outcome.journal),

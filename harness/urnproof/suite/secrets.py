@@ -105,9 +105,12 @@ class Secrets:
         )
 
     def masker(self, whole: str, mark: str, *more: str) -> Mask:
-        """A function that puts `mark` for each secret, and for `more`, in any part of the text `whole`."""
+        """A function that puts `mark` for each secret and for `more`, in any text that `whole` holds."""
         lowered = whole.lower()
-        present = sorted((form for form in (*self._spellings, *more) if form in lowered), key=len)[::-1]
+        forms = (*self._spellings, *more)
+        present = sorted((form for form in forms if form in lowered or _in_json(form) in lowered), key=len)[
+            ::-1
+        ]
         choices = [*map(re.escape, present), *[_PLANTED] * ("planted-secret" in lowered)]
         pattern = choices and re.compile(f"{_NOT_A_PLATFORM}(?:{'|'.join(choices)})", re.IGNORECASE)
 
@@ -145,6 +148,10 @@ def masked(value: Any, mask: Mask, *, keys: bool = False) -> Any:
     if isinstance(value, list):
         return [masked(held, mask) for held in value]
     return mask(value) if isinstance(value, str) else value
+
+
+def _in_json(text: str) -> str:
+    return msgspec.json.encode(text).decode()[1:-1]
 
 
 def _json_container(text: str) -> Any:
