@@ -39,6 +39,7 @@ TASKS = """
         Copy(task_id="macro_pulls", target="t{{ earlier(ti) }}")
         Copy(task_id="called", target=ran)
         Late(task_id="late")
+        Late(task_id="late_again")
         Sql(task_id="sql", conn_id="shop", sql="INSERT INTO totals SELECT * FROM orders")
         step("secret_name", outlets=table(Variable.get("token_table")))
         shop = BaseHook.get_connection("shop")
@@ -59,6 +60,7 @@ EXPECTED = {
     "macro_pulls": "the result of another task",
     "called": "a function's result",
     "late": "may set them when it runs",
+    "late_again": "may set them when it runs",
     "sql": "a connection or a run",
     "secret_name": "a name holds a secret",
     "rejected": "PRODUCTION",
@@ -91,7 +93,7 @@ def test_a_task_has_its_outcome_on_airflow_2_and_3(trial, name):
 
 def test_the_answer_opens_with_counts_that_add_up_and_is_not_green(trial):
     _, finished, written = trial
-    counts = f"{len(EXPECTED)} tasks: 3 compared, 3 declare none, 9 not checked"
+    counts = f"{len(EXPECTED)} tasks: 3 compared, 3 declare none, 10 not checked"
     assert (finished.returncode != 0, f"\n\n{counts}\n  operator " in finished.stdout) == (True, True)
     assert written["coverage"]["by_operator"]["Copy"] == {
         "compared": 1,

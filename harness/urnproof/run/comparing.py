@@ -6,6 +6,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
+from packaging.requirements import Requirement
+
 from urnproof.compare import coverage, migration
 from urnproof.compare.catalog import Catalog
 from urnproof.compare.graph import Graph, mentioned
@@ -21,6 +23,7 @@ from urnproof.run.options import Options
 from urnproof.run.processes import Processes
 from urnproof.run.sides import Side
 from urnproof.suite.cases import Spec
+from urnproof.suite.matrix import Cell
 
 _SIDES = ("before", "after")
 
@@ -100,13 +103,17 @@ def _require_comparable(before: Plan, after: Plan, options: Options) -> None:
             f"--image: {options.image.name} has its own {later.spec.orchestrator}, so both sides would run "
             "that. To make it one side, give it as --before image:NAME"
         )
-    if (earlier.spec.packages, earlier.requirement) == (later.spec.packages, later.requirement):
+    if _pins(earlier) == _pins(later):
         for name, wanted in later.overruled.items():
             if earlier.overruled.get(name) != wanted:
                 raise InputError(
                     f"the later side's files ask for {name}{wanted}, but the cell's own version would win on "
                     f"both sides. To try it, add --after-with '{name}{wanted}' or choose another cell"
                 )
+
+
+def _pins(cell: Cell) -> set[str | None]:
+    return {cell.requirement, *(line for line in cell.spec.packages if Requirement(line).specifier)}
 
 
 def _not_run(executed: Execution) -> set[str]:

@@ -127,6 +127,8 @@ def _work(
             problems[name] = f"its DAG cannot be run: {cause}"
             return None
 
+    for name in () if execute else share:
+        attempt(name, partial(declared.doubt_before_running, bag.dags[name]))
     for name in share:
         attempt(
             name,

@@ -4,7 +4,7 @@ import os
 import pkgutil
 import types
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from urnproof_driver import UNKNOWN, Message, doubts, reads
@@ -61,8 +61,13 @@ def _extractors() -> dict[str, Any]:
     return {name: extractor for extractor in classes for name in extractor.get_operator_classnames()}
 
 
-def doubt_before_running(task: Any) -> None:
-    """What a task would declare only as it runs. Call it before the task's own functions are taken away."""
+def doubt_before_running(dag: Any) -> None:
+    """What its tasks would declare only as they run. Call it before any operator's methods are taken away."""
+    for task in dag.tasks:
+        _doubt_before_running(task)
+
+
+def _doubt_before_running(task: Any) -> None:
     given = task.partial_kwargs if is_mapped(task) else vars(task)
     arguments = (
         [*(given.get("op_args") or ()), *(given.get("op_kwargs") or {}).values()]
@@ -98,8 +103,14 @@ def _own_code(task: Any, given: Message) -> Iterator[types.CodeType]:
     values = [*given.values(), getattr(task, "python_callable", None)]
     values += [item for value in values if isinstance(value, list) for item in value]
     for function in (*methods, *values):
-        if isinstance(function, types.FunctionType) and reads.is_users(function.__code__.co_filename):
-            yield function.__code__
+        # Airflow wraps every `execute`, and users wrap their callables.
+        while isinstance(function, types.FunctionType | types.MethodType | partial):
+            code = getattr(function, "__code__", None)
+            if code and reads.is_users(code.co_filename):
+                yield code
+            function = (
+                function.func if isinstance(function, partial) else getattr(function, "__wrapped__", None)
+            )
 
 
 def _names(code: types.CodeType) -> Iterator[str]:

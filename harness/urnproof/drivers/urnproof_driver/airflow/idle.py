@@ -38,7 +38,6 @@ def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, *, execute: bool
         if not _is_airflows(task.weight_rule):
             changes["weight_rule"] = _default_weight_rule()
         if not execute:
-            declared.doubt_before_running(task)
             changes |= {f"on_{event}_callback": no_callbacks for event in _CALLBACKS}
             changes |= dict.fromkeys(
                 ("pre_execute", "post_execute") if mapped else ("_pre_execute_hook", "_post_execute_hook")
