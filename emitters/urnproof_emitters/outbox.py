@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from urnproof_emitters.gms import Gms, Unavailable
-from urnproof_emitters.proposals import EVENTS, IF_ABSENT, Proposal
+from urnproof_emitters.proposals import EVENTS, IF_ABSENT, Proposal, Value
 
 log = logging.getLogger(__name__)
 
@@ -19,10 +19,10 @@ _MAX_REMEMBERED = 50_000
 
 
 class Parcel(NamedTuple):
-    """`prelude` may read the GMS, for proposals to send first. It is not called if the first is a repeat."""
+    """`prelude` is given the first proposal's aspect as it is stored, and gives proposals to send before."""
 
     proposals: Sequence[Proposal]
-    prelude: Callable[[Gms], list[Proposal]] | None = None
+    prelude: Callable[[Value], list[Proposal]] | None = None
 
 
 class Outbox:
@@ -110,12 +110,24 @@ class Outbox:
         gms = self._gms = self._gms or self._connect()
         fresh: list[Proposal] = []
         for parcel in parcels:
-            new = [each for each in parcel.proposals if self._is_new(each)]
-            if parcel.prelude and new and new[0] is parcel.proposals[0]:
-                fresh += filter(self._is_new, parcel.prelude(gms))
-            fresh += new
+            if parcel.prelude:
+                fresh += filter(self._is_new, parcel.prelude(self._stored(gms, parcel.proposals[0])))
+            fresh += filter(self._is_new, parcel.proposals)
         for refusal in gms.send(fresh):
             log.warning("DataHub cannot store %s", refusal)
+
+    def _stored(self, gms: Gms, proposal: Proposal) -> Value:
+        try:
+            stored = gms.aspect(proposal.urn, proposal.aspect)
+        except Unavailable as error:
+            if error.status != 403:
+                raise
+            # A token that may only write.
+            return {}
+        if stored is None:
+            # It may have been deleted, and with it more of what we have sent.
+            self._sent.clear()
+        return stored or {}
 
     def _is_new(self, proposal: Proposal) -> bool:
         """Also remembers it."""

@@ -8,8 +8,7 @@ from typing import Any
 from urnproof_emitters import proposals, urns
 from urnproof_emitters.airflow import versions
 from urnproof_emitters.airflow.settings import Settings
-from urnproof_emitters.gms import Gms, Unavailable
-from urnproof_emitters.proposals import Proposal, upsert
+from urnproof_emitters.proposals import Proposal, Value, upsert
 
 AIRFLOW = "airflow"
 ACTOR = urns.owner(AIRFLOW)
@@ -119,15 +118,9 @@ class Flow:
             found |= {job_urn(self._settings, task.external_dag_id, name) for name in awaited}
         return found
 
-    def retractions(self, task_ids: list[str], gms: Gms) -> list[Proposal]:
-        """Remove the tags and owners that the DAG had when the flow was last written, and has no more."""
-        try:
-            stored = (gms.aspect(self.urn, "dataFlowInfo") or {}).get("customProperties", {})
-        except Unavailable as error:
-            if error.status != 403:
-                raise
-            # A token that may only write.
-            return []
+    def retractions(self, task_ids: list[str], info: Value) -> list[Proposal]:
+        """Remove the tags and owners that the DAG had when its `info` was stored, and has no more."""
+        stored = info.get("customProperties", {})
         tags = {urns.tag(each) for each in _gone(stored.get("tags"), self._tags)}
         owners = _gone(stored.get("owners"), self._owners)
         return [
