@@ -147,7 +147,7 @@ def test_create_and_conditions(mock_gms):
 def test_an_async_write_that_fails_late_still_gets_200(mock_gms):
     restli(mock_gms, status(A))
     assert restli(mock_gms, status(A, True, change="CREATE"), patch(A, "subTypes"), later=True) == 200
-    assert [loss.kind for loss in mock_gms.losses] == ["dropped", "dropped"]
+    assert [loss.kind for loss in mock_gms.losses] == ["dropped", "dropped", "fragile"]
 
 
 def test_what_the_server_adds_answers_reads_and_stays_out_of_snapshots(mock_gms):

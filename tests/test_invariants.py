@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from helpers import FLOW, dataset, event, job, lineage, mcp, status, stored, tags
+from helpers import FLOW, RUN, dataset, event, job, lineage, mcp, status, stored, tags
 from urnproof.compare import truth
 from urnproof.compare.truth import Edges
 from urnproof.run import evidence
@@ -35,9 +35,41 @@ def test_only_a_failed_run_may_not_replace_lineage():
     ]
 
 
-@pytest.mark.parametrize(("setting", "erased"), [("capture_tags_info", 1), ("capture_ownership_info", 0)])
-def test_a_capture_that_is_off_leaves_its_own_kind_alone(setting, erased):
-    assert len(violations([tags(JOB)], before=SOUND, settings={setting: False})) == erased
+@pytest.mark.parametrize(
+    ("setting", "words"),
+    [
+        ("capture_tags_info", "erased by a run with capture_tags_info off"),
+        ("capture_ownership_info", "erases what others wrote"),
+    ],
+)
+def test_a_seeded_tag_must_stay(setting, words):
+    assert violations([tags(JOB)], before=SOUND, settings={setting: False}) == [
+        f"{words}: tag urn:li:tag:mine of {JOB}"
+    ]
+
+
+def test_an_edge_from_the_ui_must_stay():
+    seed = [status(FLOW), lineage(JOB, [B], inputDatasetEdges=[{"destinationUrn": A}])]
+    assert violations([lineage(JOB)], before=seed) == [f"erases what others wrote: input {A} of {JOB}"]
+
+
+def test_a_run_may_not_take_the_urn_of_another_jobs_run():
+    def run_of(parent):
+        return mcp(
+            RUN, "dataProcessInstanceRelationships", {"parentTemplate": parent, "upstreamInstances": []}
+        )
+
+    assert violations([run_of(JOB)], before=[*SOUND, run_of(JOB)]) == []
+    assert violations([run_of(JOB)], before=[*SOUND, run_of(job("other"))]) == [
+        f"wrong: a run of {JOB} has the URN of one of {job('other')}"
+    ]
+
+
+@pytest.mark.parametrize(("calls", "found"), [(0, ["fewer"]), (1, []), (2, ["more"])])
+def test_what_a_case_counts_must_be_as_in_the_control(calls, found):
+    assert violations(SOUND, journal=[Note(count="callbacks")] * calls, counts={"callbacks": 1}) == [
+        f"there are {word} callbacks than 1" for word in found
+    ]
 
 
 def test_every_attempt_must_end():

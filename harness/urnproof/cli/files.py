@@ -44,6 +44,9 @@ def diff(golden: Path, actual: Path, level: str, as_json: bool) -> None:
 @click.option(
     "--fault", "faults", multiple=True, metavar="KEY=VALUE,...", help="As in status=500,only=writes,times=3."
 )
+@click.option("--server-version", metavar="RELEASE", help="Behave as this release of DataHub, such as 1.2.0.")
+@click.option("--quickstart", is_flag=True, help="With the switches that DataHub's quickstart turns on.")
+@click.option("--forbid", multiple=True, metavar="ENTITY_TYPE", help="Answer 403 to a write of this type.")
 def serve(
     port: int,
     host: str,
@@ -52,8 +55,12 @@ def serve(
     log: Path | None,
     token: str | None,
     faults: tuple[str, ...],
+    server_version: str | None,
+    quickstart: bool,
+    forbid: tuple[str, ...],
 ) -> None:
     """Run the mock GMS alone. Its URL is the first line of output."""
     from urnproof.cli import serving
 
-    sys.exit(serving.serve(host, port, seed, dump, log, token, faults))
+    deployment = serving.deployment(server_version, quickstart, forbid)
+    sys.exit(serving.serve(host, port, seed, dump, log, token, faults, deployment))

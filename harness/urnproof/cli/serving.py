@@ -11,10 +11,12 @@ import msgspec
 
 from urnproof.compare.diff import loss_findings
 from urnproof.compare.findings import count, printable, render
-from urnproof.errors import Exit, InputError
+from urnproof.errors import Exit, InputError, nearest
 from urnproof.files import write_atomically
+from urnproof.gms.deployment import NEWEST, Deployment
 from urnproof.gms.faults import Fault
 from urnproof.gms.server import MockGms, Request
+from urnproof.metadata.schema import registry
 
 _STOPS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
@@ -28,6 +30,20 @@ def _fault(text: str) -> Fault:
         raise InputError(
             f"--fault {text}: {error}. The keys are {', '.join(Fault.__struct_fields__)}."
         ) from None
+
+
+def deployment(version: str | None, quickstart: bool, forbidden: Sequence[str]) -> Deployment:
+    for name in set(forbidden) - registry().entities.keys():
+        raise InputError(f"--forbid: there is no entity type '{name}'. {nearest(name, registry().entities)}")
+    given = {
+        "version": (version or NEWEST).removeprefix("v"),
+        "quickstart": quickstart,
+        "forbidden": forbidden,
+    }
+    try:
+        return msgspec.convert(given, Deployment)
+    except msgspec.ValidationError:
+        raise InputError(f"--server-version: '{version}' is no release, as 1.2.0 is") from None
 
 
 def _appended(path: Path) -> IO[bytes]:
@@ -46,6 +62,7 @@ def serve(
     log: Path | None,
     token: str | None,
     faults: Sequence[str],
+    deployed: Deployment,
 ) -> Exit:
     injected = [_fault(text) for text in faults]
     if dump:
@@ -61,7 +78,7 @@ def serve(
             if output:
                 output.write(msgspec.json.encode(request) + b"\n")
 
-        gms = MockGms(host=host, port=port, token=token, log=note)
+        gms = MockGms(host=host, port=port, token=token, log=note, deployment=deployed)
         if seed:
             gms.seed(seed)
         with gms:

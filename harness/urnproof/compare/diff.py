@@ -21,6 +21,8 @@ _LOSS_WORDS = {
     "rejected": "a GMS rejects {}",
     "trimmed": "a GMS removes a field from {}",
     "damaged": "the client garbles the URN of {}",
+    "fragile": "the quickstart's GMS would lose {}",
+    "unindexed": "a GMS stores {} but cannot index it",
 }
 _WRITE_WORDS = {
     "seeded": "not written",

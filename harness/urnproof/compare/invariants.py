@@ -15,6 +15,9 @@ CAPTURES = {
     "enable_datajob_lineage": LINEAGE,
 }
 KEPT_BY_FAILURE = LINEAGE | {"owner", "tag"}
+KEPT_FOR_OTHERS = KEPT_BY_FAILURE | {"term"}
+_PLAIN_LISTS = ("inputDatasets", "outputDatasets", "inputDatajobs")
+_RUN_LINKS = "dataProcessInstanceRelationships"
 # Seconds. A time may be rounded to a whole second, and the machine's clock may be adjusted during a run.
 _CLOCK_SLACK = 5
 
@@ -41,6 +44,24 @@ def nothing_erased(before: Snapshot, after: Snapshot, kinds: Collection[str], by
     for edge, source in sorted(Graph.of(before.entities, Level.GRAPH).edges.items()):
         if edge.kind in kinds and edge not in kept:
             yield Violation("erasure", f"erased by {by}: {edge.kind} {edge.to} of {edge.of}", *source)
+
+
+def seeds_survive(seeded: Snapshot, after: Snapshot, kinds: Collection[str]) -> Iterator[Violation]:
+    """A seed stands for what people and other producers wrote. A job's plain lists are the orchestrator's."""
+    kept = Graph.of(after.entities, Level.GRAPH).edges if seeded.entities else {}
+    for edge, source in sorted(Graph.of(seeded.entities, Level.GRAPH).edges.items()):
+        if edge.kind in kinds and source.field not in _PLAIN_LISTS and edge not in kept:
+            what = f"{edge.kind} {edge.to}" + (f" as {edge.note}" if edge.kind == "owner" else "")
+            yield Violation("erasure", f"erases what others wrote: {what} of {edge.of}", *source)
+
+
+def runs_keep_their_job(before: Snapshot, after: Snapshot) -> Iterator[Violation]:
+    for urn, aspects in sorted(before.entities.items()):
+        was, now = (
+            held.get(_RUN_LINKS, {}).get("parentTemplate") for held in (aspects, after.entities.get(urn, {}))
+        )
+        if was and was != now:
+            yield Violation("truth", f"wrong: a run of {now} has the URN of one of {was}", urn, _RUN_LINKS)
 
 
 def flows_exist(snapshot: Snapshot) -> Iterator[Violation]:

@@ -7,6 +7,7 @@ import jsonpatch
 import msgspec
 from jsonpointer import JsonPointer, JsonPointerException
 
+from urnproof.gms.deployment import Deployment
 from urnproof.gms.wire import MAX_DEPTH, Malformed, decode
 from urnproof.metadata.schema import Value
 
@@ -69,6 +70,7 @@ _TEMPLATES: dict[str, tuple[Keys, Value]] = {
     "versionProperties": ({}, {}),
 }
 _WITH_COLUMNS = {"dataJobInputOutput", "upstreamLineage"}
+_NEWEST = Deployment()
 
 
 class PatchError(ValueError):
@@ -98,31 +100,34 @@ class Keying(NamedTuple):
     columns: bool
 
 
-def keying(aspect: str, patch: Patch) -> Keying:
+def keying(aspect: str, patch: Patch, deployment: Deployment = _NEWEST) -> Keying:
     if patch.array_primary_keys or patch.force_generic_patch:
         return Keying(dict(patch.array_primary_keys or {}), columns=False)
-    if aspect not in _TEMPLATES:
+    if aspect not in _TEMPLATES or (aspect == "status" and not deployment.has("status template")):
         raise PatchError(f"{aspect} has no patch template, so the patch must name its arrayPrimaryKeys")
     return Keying(_TEMPLATES[aspect][0], aspect in _WITH_COLUMNS)
 
 
-def apply(aspect: str, stored: Value | None, patch: Patch) -> Any:
+def apply(aspect: str, stored: Value | None, patch: Patch, deployment: Deployment = _NEWEST) -> Any:
     """The patched aspect, still to be validated."""
-    keys, columns = keying(aspect, patch)
+    keys, columns = keying(aspect, patch, deployment)
     default = _TEMPLATES.get(aspect, ({}, {}))[1]
     document = msgspec.json.decode(msgspec.json.encode(default if stored is None else stored))
     try:
         for holder, name, fields in _lists(document, keys):
+            lacks_key = (not key_of(item, field) for item in holder.get(name, []) for field in fields)
+            if not deployment.has("missing key") and any(lacks_key):
+                raise PatchError(f"in {deployment.version} each stored item must have all the keys")
             holder[name] = _to_map(holder.get(name, []), fields)
         if columns:
             document[COLUMNS] = _columns_to_map(document.get(COLUMNS, []))
         for operation in patch.patch:
-            _make_parents(document, operation)
+            _make_parents(document, operation, deployment)
             jsonpatch.apply_patch(document, [operation], in_place=True)
         if columns:
             document[COLUMNS] = _columns_to_list(document.get(COLUMNS, []))
         for holder, name, fields in reversed(list(_lists(document, keys))):
-            holder[name] = _to_list(holder.get(name, []), fields)
+            holder[name] = _to_list(holder.get(name, []), fields, deployment.has("key from the path"))
             if name == "terms":
                 holder.setdefault("auditStamp", _STAMP)
     except (jsonpatch.JsonPatchException, JsonPointerException, RecursionError) as error:
@@ -142,9 +147,11 @@ def _lists(document: Value, keys: Keys) -> Iterator[tuple[Value, str, Sequence[s
             yield holder, name, fields
 
 
-def _make_parents(document: Value, operation: Value) -> None:
+def _make_parents(document: Value, operation: Value, deployment: Deployment) -> None:
     """Creating the target of a removal too is what makes it harmless to remove something absent."""
     parts = JsonPointer(operation["path"]).parts
+    while len(parts) > 1 and not parts[-1] and not deployment.has("empty last step"):
+        parts.pop()
     node = document
     for part in parts if operation.get("op") == "remove" else parts[:-1]:
         if not isinstance(node, dict):
@@ -172,15 +179,17 @@ def _to_map(items: list[Any], fields: Sequence[str]) -> Value:
     return keyed
 
 
-def _to_list(keyed: Any, fields: Sequence[str]) -> list[Any]:
+def _to_list(keyed: Any, fields: Sequence[str], restores_keys: bool) -> list[Any]:
     if isinstance(keyed, list):
         return keyed
     if not fields:
         return list(keyed.values())
     items = []
     for key, below in keyed.items():
-        for item in _to_list(below, fields[1:]) if fields[1:] or isinstance(below, list) else [below]:
-            if key and _NESTED not in fields[0]:
+        for item in (
+            _to_list(below, fields[1:], restores_keys) if fields[1:] or isinstance(below, list) else [below]
+        ):
+            if key and restores_keys and _NESTED not in fields[0]:
                 item.setdefault(fields[0], key)
             items.append(item)
     return items

@@ -7,15 +7,14 @@ from urllib.parse import unquote
 
 import msgspec
 
-from urnproof.gms import search, wire
+from urnproof.gms import batches, search, wire
 from urnproof.gms.store import Problem, Refusal, Store
 from urnproof.metadata import urns, validation
 from urnproof.metadata.canonical import encode
 from urnproof.metadata.schema import full_name, registry
 
-CONFIG = {
+_CONFIG = {
     "noCode": "true",
-    "versions": {"acryldata/datahub": {"version": "v1.6.0", "commit": "urnproof"}},
     "datahub": {"serverEnv": "core", "serverType": "prod"},
     "statefulIngestionCapable": True,
     "patchCapable": True,
@@ -32,13 +31,14 @@ _RESTLI = {
     Problem.MALFORMED: 500,
     Problem.EXISTS: 422,
     Problem.PRECONDITION: 422,
-    Problem.PATCH: 422,
+    Problem.PATCH: 500,
+    Problem.PATCH_RESULT: 422,
 }
 _MCE = _RESTLI | {Problem.URN: 400}
 _OPENAPI = {problem: 400 for problem in Problem if problem is not Problem.ASPECT_NAME} | {
-    Problem.PRECONDITION: 412
+    Problem.PRECONDITION: 412,
+    Problem.PATCH: 500,
 }
-_FOUND_LATE = (Problem.EXISTS, Problem.PRECONDITION, Problem.PATCH)
 
 
 class Reply(NamedTuple):
@@ -64,11 +64,18 @@ def error(status: int, message: str) -> Reply:
 def _store(
     call: Call, writes: Iterable[wire.Write], statuses: dict[Problem, int], later: bool
 ) -> list[wire.Write] | Reply:
-    fatal = statuses.keys() - _FOUND_LATE if later else statuses
+    batch, forbidden = list(writes), call.store.deployment.forbidden
+    if refused := [write.urn for write in batch if forbidden and write.entity_type in forbidden]:
+        return error(403, f"The user is unauthorized to modify {', '.join(dict.fromkeys(refused))}")
     try:
-        return call.store.apply(list(writes), fatal)
+        return batches.apply(call.store, batch, statuses, later=later)
     except Refusal as refusal:
         return error(statuses[refusal.problem], str(refusal))
+
+
+def _config(call: Call) -> Reply:
+    release = {"version": f"v{call.store.deployment.version}", "commit": "urnproof"}
+    return Reply(200, _CONFIG | {"versions": {"acryldata/datahub": release}})
 
 
 class _Proposals(msgspec.Struct):
@@ -237,7 +244,7 @@ _ROUTES = [
     Route("POST", re.compile(_ENTITY), None, lambda call: _openapi_write(call, "UPSERT"), writes=True),
     Route("PATCH", re.compile(_ENTITY), None, lambda call: _openapi_write(call, "PATCH"), writes=True),
     Route("DELETE", re.compile(r"/openapi/v3/entity/\w+/(.+)"), None, _openapi_delete, writes=True),
-    Route("GET", re.compile("/config"), None, lambda call: Reply(200, CONFIG), public=True),
+    Route("GET", re.compile("/config"), None, _config, public=True),
     Route("GET", re.compile("/health"), None, lambda call: Reply(200), public=True),
     Route("GET", re.compile("/aspects/(.+)"), None, _get_aspect),
     Route("GET", re.compile("/entitiesV2/(.+)"), None, _get_entity),

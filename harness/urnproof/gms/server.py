@@ -11,6 +11,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Coroutine
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from aiohttp import web
 
 from urnproof.errors import InputError, RunError
 from urnproof.gms import routes
+from urnproof.gms.deployment import Deployment
 from urnproof.gms.faults import Fault, Schedule
 from urnproof.gms.replay import read_writes
 from urnproof.gms.store import Store
@@ -67,6 +69,7 @@ class MockGms:
         token: str | None = None,
         log: Callable[[Request], object] | None = None,
         tls: ssl.SSLContext | None = None,
+        deployment: Deployment | None = None,
     ) -> None:
         """With a `token`, other callers get 401. With a `log`, requests go to it and not to `requests`."""
         self.host, self.port, self.token = host, port, token
@@ -74,10 +77,11 @@ class MockGms:
         self.unknown_routes: list[str] = []
         self._log = log
         self._tls = tls
-        self._store = Store()
+        self._store = Store(deployment=deployment or Deployment())
         self._lock = threading.Lock()
         self._schedules: list[Schedule] = []
         self._listener: asyncio.Server | None = None
+        self._reopening: asyncio.Task[None] | None = None
 
     @property
     def url(self) -> str:
@@ -98,11 +102,11 @@ class MockGms:
         self._thread.join()
         self._loop.close()
 
-    def reset(self) -> None:
-        """Forget all that was stored and asked, and end every fault."""
+    def reset(self, deployment: Deployment | None = None) -> None:
+        """Forget all that was stored and asked, and end every fault. It may become another `deployment`."""
         self.heal()
         with self._lock:
-            self._store = Store()
+            self._store = Store(deployment=deployment or self._store.deployment)
             self.requests.clear()
             self.unknown_routes.clear()
 
@@ -116,7 +120,11 @@ class MockGms:
         if lost := sorted(loss for loss in trial.losses if loss.kind != "damaged"):
             raise InputError(f"{path}: a GMS would not keep {lost[0].urn} {lost[0].aspect}: {lost[0].reason}")
         with self._lock:
+            earlier = set(self._store.losses)
             self._store.apply(writes)
+            self._store.losses -= {
+                loss for loss in self._store.losses - earlier if loss.kind in ("fragile", "unindexed")
+            }
 
     def snapshot(self) -> Snapshot:
         with self._lock:
@@ -140,7 +148,7 @@ class MockGms:
     def inject(self, fault: Fault) -> None:
         self._schedules.append(Schedule(fault))
         if fault.connection == "refuse" and not fault.after:
-            self._call(self._refuse())
+            self._call(self._refuse(fault))
 
     def heal(self) -> None:
         """End every fault. Requests that hang are broken off."""
@@ -182,11 +190,20 @@ class MockGms:
         for connection in self._web.connections:
             _reset(connection.transport)
 
-    async def _refuse(self) -> None:
+    async def _refuse(self, fault: Fault) -> None:
         self._close_port()
         self._bind()
+        if fault.seconds:
+            self._schedules = [schedule for schedule in self._schedules if schedule.fault is not fault]
+            self._reopening = self._loop.create_task(self._listen_after(fault.seconds))
+
+    async def _listen_after(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+        await self._listen()
 
     async def _stop(self) -> None:
+        if self._reopening:
+            self._reopening.cancel()
         self._close_port()
         self._released.set()
         await self._web.shutdown(1)
@@ -206,7 +223,8 @@ class MockGms:
         if self._log is None:
             # Before the answer, which a fault may hold back for ever.
             self.requests.append(entry)
-        reply = refusal or await self._misbehave(write) or self._answer(request, found, body)
+        answer = partial(self._answer, request, found, body)
+        reply = refusal or await self._misbehave(write, answer) or answer()
         entry.status = reply.status
         if self._log:
             self._log(entry)
@@ -220,13 +238,15 @@ class MockGms:
             headers={"traceparent": f"00-{uuid.uuid4().hex}-{1:016x}-01"} if reply.status == 202 else None,
         )
 
-    async def _misbehave(self, write: bool) -> routes.Reply | None:
-        for fault in [each.fault for each in self._schedules if each.strikes(write=write)]:
+    async def _misbehave(self, write: bool, answer: Callable[[], routes.Reply]) -> routes.Reply | None:
+        for fault in filter(None, [schedule.strike(write=write) for schedule in self._schedules]):
             if fault.latency or fault.connection == "hang":
                 with contextlib.suppress(asyncio.TimeoutError):
                     await asyncio.wait_for(self._released.wait(), None if fault.connection else fault.latency)
             if fault.connection == "refuse":
-                await self._refuse()
+                await self._refuse(fault)
+            if fault.connection == "unanswered":
+                answer()
             if fault.connection:
                 return routes.Reply(0)
             if fault.status:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from urnproof.gms import wire
+from urnproof.gms.deployment import MAX_TERM_BYTES, NEWEST, Deployment, long_descriptions, strict_urn_problem
 from urnproof.gms.wire import Write
 from urnproof.metadata import urns, validation
 from urnproof.metadata.canonical import canonical, canonical_events, clock_values, encode, without_clocks
@@ -42,12 +43,24 @@ class Problem(Enum):
     EXISTS = auto()
     PRECONDITION = auto()
     PATCH = auto()
+    PATCH_RESULT = auto()
+
+
+FOUND_LATE = frozenset([Problem.EXISTS, Problem.PRECONDITION, Problem.PATCH, Problem.PATCH_RESULT])
 
 
 class Refusal(Exception):
+    write: Write
+
     def __init__(self, problem: Problem, reason: str) -> None:
         super().__init__(reason)
         self.problem = problem
+
+    def named(self) -> "Refusal":
+        """With its write's URN and aspect in the message."""
+        refusal = Refusal(self.problem, f"{self.write.urn} {self.write.aspect}: {self}")
+        refusal.write = self.write
+        return refusal
 
 
 class Version:
@@ -75,7 +88,9 @@ Memo = dict[tuple[str, bytes], tuple[Value, validation.Unknown]]
 class Store:
     """Stored values are never changed in place, so they can be shared. Not safe between threads."""
 
-    def __init__(self, memo: Memo | None = None) -> None:
+    def __init__(self, memo: Memo | None = None, deployment: Deployment | None = None) -> None:
+        """Without a `deployment` it only replays a file, and asks nothing that depends on one."""
+        self.deployment, self._is_live = deployment or Deployment(), deployment is not None
         self._registry = registry()
         self._memo = memo
         self._versions: dict[str, dict[str, Version]] = {}
@@ -83,29 +98,54 @@ class Store:
         self._kinds: WriteKinds = {}
         self._undo: list[tuple[dict[Any, Any], Any, Any]] | None = None
         self.losses: set[Loss] = set()
+        # Of the last batch, why each write was dropped.
+        self.dropped: list[Refusal] = []
 
-    def apply(self, writes: Iterable[Write], fatal: Container[Problem] = ()) -> list[Write]:
-        """Store a batch and return what was stored. A `fatal` problem undoes the batch and raises Refusal."""
+    def apply(
+        self, writes: Iterable[Write], fatal: Container[Problem] = (), kind: str = "rejected"
+    ) -> list[Write]:
+        """Gives what was stored. A `fatal` problem is a loss of this `kind`, undoes all, and is raised."""
         stored = []
+        self.dropped.clear()
         self._undo = [] if fatal else None
         for write in writes:
             try:
                 if self._write(write):
                     stored.append(write)
             except Refusal as refusal:
+                refusal.write = write
                 if refusal.problem not in fatal:
-                    self._lose("dropped", str(refusal), write)
+                    self.lose("dropped", str(refusal), write)
+                    self.dropped.append(refusal)
                     continue
-                self._lose("rejected", str(refusal), write)
+                self.lose(kind, str(refusal), write)
                 for holder, key, previous in reversed(self._undo or ()):
                     if previous is None:
                         holder.pop(key, None)
                     else:
                         holder[key] = previous
-                raise Refusal(refusal.problem, f"{write.urn} {write.aspect}: {refusal}") from None
+                raise refusal.named() from None
         return stored
 
-    def _lose(self, kind: Any, reason: str, write: Write) -> None:
+    def refusal_on_sight(self, write: Write) -> Refusal | None:
+        """What is wrong with a write, whatever is stored."""
+        try:
+            self._check_envelope(write)
+            if write.change != "PATCH":
+                self._cleaned(write)
+        except Refusal as refusal:
+            refusal.write = write
+            return refusal
+        return None
+
+    def is_timeseries(self, write: Write) -> bool:
+        return write.aspect in self._registry.aspects and self._registry.aspects[write.aspect].timeseries
+
+    def holds_other_than(self, write: Write) -> bool:
+        current = self._versions.get(write.urn, {}).get(write.aspect)
+        return bool(current and not self.refusal_on_sight(write) and current.value != self._cleaned(write)[0])
+
+    def lose(self, kind: Any, reason: str, write: Write) -> None:
         try:
             content = encode(without_clocks(wire.decode(write.body)))
         except wire.Malformed:
@@ -128,11 +168,13 @@ class Store:
         if write.change == "PATCH":
             # A patch may change the stored aspect in place, so its conditions come first.
             if write.headers:
-                _conditions_hold(write, versions, current)
+                self._conditions_hold(write, versions, current)
             version = self._patched(write, current, unknown)
         else:
             value, unknown = self._cleaned(write)
-            if (write.headers or write.change != "UPSERT") and not _conditions_hold(write, versions, current):
+            if (write.headers or write.change != "UPSERT") and not self._conditions_hold(
+                write, versions, current
+            ):
                 if current:
                     self._note_kind(write)
                 return False
@@ -151,7 +193,36 @@ class Store:
         for field, held in unknown:
             content = encode(without_clocks(held)).decode()
             self.losses.add(Loss("trimmed", f"the schema has no field {field}", urn, name, content))
+        if self._is_live:
+            self._note_fragility(write, version)
         return True
+
+    def _note_fragility(self, write: Write, version: Version | None) -> None:
+        if problem := strict_urn_problem(write.urn):
+            self.losses.add(Loss("fragile", f"the URN is not valid there: {problem}", write.urn, ""))
+        if version and len(write.body) > MAX_TERM_BYTES and any(long_descriptions(version.value)):
+            reason = f"a description is longer than {MAX_TERM_BYTES:,} bytes"
+            self.losses.add(Loss("unindexed", reason, write.urn, write.aspect))
+
+    def _check_release(self, write: Write, entity_type: str) -> None:
+        deployment = self.deployment
+        strict = deployment.quickstart and strict_urn_problem(write.urn)
+        if problem := strict or deployment.unknown_env(write.urn):
+            raise Refusal(Problem.URN, f"the URN is not valid: {problem}")
+        if deployment.version == NEWEST:
+            return
+        if problem := deployment.unknown_env(write.body.decode(errors="replace")):
+            raise Refusal(Problem.PATCH_RESULT if write.change == "PATCH" else Problem.SCHEMA, problem)
+        is_of_run = (entity_type, write.aspect) == ("dataProcessInstance", "dataPlatformInstance")
+        if is_of_run and not deployment.has("a run's platform instance"):
+            raise Refusal(Problem.ASPECT_NAME, f"in {deployment.version} a run has no dataPlatformInstance")
+
+    def _conditions_hold(
+        self, write: Write, versions: dict[str, Version] | None, current: Version | None
+    ) -> bool:
+        if write.headers and not self.deployment.has("If-None-Match"):
+            write = msgspec.structs.replace(write, headers=None)
+        return _conditions_hold(write, versions, current)
 
     def _note_kind(self, write: Write, *, is_new: bool = False) -> None:
         """Of all the ways in which an aspect was written, the one that can erase most is kept."""
@@ -184,6 +255,8 @@ class Store:
             raise Refusal(Problem.UNSUPPORTED, f"the content type {write.content_type} is not supported")
         if write.aspect not in entity.aspects:
             raise Refusal(Problem.ASPECT_NAME, f"a {entity_type} has no aspect '{write.aspect}'")
+        if self._is_live:
+            self._check_release(write, entity_type)
         timeseries = self._registry.aspects[write.aspect].timeseries
         if timeseries and write.change != "UPSERT":
             raise Refusal(Problem.MALFORMED, "a time series takes only UPSERT")
@@ -210,19 +283,26 @@ class Store:
 
         try:
             change = patch.parse(write.body)
-            keying = patch.keying(write.aspect, change)
-            if current and not (current.pieces and current.pieces.keying == keying):
+            if (change.array_primary_keys or change.force_generic_patch) and not self.deployment.has(
+                "generic patch"
+            ):
+                raise Refusal(Problem.UNSUPPORTED, f"{self.deployment.version} takes no patch with keys")
+            keying = patch.keying(write.aspect, change, self.deployment)
+            # Only the newest release's patches are made quick for large aspects.
+            is_quick = self.deployment.version == NEWEST
+            if current and is_quick and not (current.pieces and current.pieces.keying == keying):
                 current.pieces = Pieces.of(write.aspect, current.value, keying, change)
             changed = current.pieces.apply(change, unknown, self._put) if current and current.pieces else None
             if current and changed is not None:
                 return Version(None, current.number + 1, time.time(), current.pieces) if changed else current
             unknown.clear()
-            patched = patch.apply(write.aspect, current.value if current else None, change)
+            patched = patch.apply(write.aspect, current.value if current else None, change, self.deployment)
             return _next_version(current, validation.clean(write.aspect, patched, unknown))
         except wire.Malformed as error:
             raise Refusal(Problem.MALFORMED, f"the patch cannot be read: {error}") from None
         except (patch.PatchError, validation.Invalid) as error:
-            raise Refusal(Problem.PATCH, f"the patch fails: {error}") from None
+            problem = Problem.PATCH if isinstance(error, patch.PatchError) else Problem.PATCH_RESULT
+            raise Refusal(problem, f"the patch fails: {error}") from None
 
     def delete(self, urn: str) -> tuple[int, int]:
         """Remove a whole entity, and count the aspects and the events that it had."""

@@ -29,9 +29,10 @@ class Loss(msgspec.Struct, frozen=True, order=True):
 
     dropped: not stored, though the sender is told that it was. rejected: not stored, and the sender is told.
     trimmed: stored without a field. damaged: stored under a URN that the client garbled.
+    fragile: kept by a default server, and lost by the quickstart's. unindexed: stored, and not searchable.
     """
 
-    kind: Literal["dropped", "rejected", "trimmed", "damaged"]
+    kind: Literal["dropped", "rejected", "trimmed", "damaged", "fragile", "unindexed"]
     reason: str
     urn: str
     aspect: str

@@ -233,10 +233,42 @@ def _urn(field: Field) -> Check:
     return _array(item) if field.get("urn_is_array") else item
 
 
+def _with_targets(field: Field, inner: Check) -> Check:
+    """A relationship may be declared on a field that holds records, with a path like `/*/destinationUrn`."""
+    paths = {
+        tuple(path.split("/")[1:]): {target.lower() for target in about["entityTypes"]}
+        for path, about in field.get("Relationship", {}).items()
+        if path.startswith("/") and about and about.get("entityTypes")
+    }
+
+    def check(value: Any, unknown: Unknown) -> Any:
+        cleaned = inner(value, unknown)
+        for steps, allowed in paths.items():
+            found = [cleaned]
+            for step in steps:
+                found = [below for held in found for below in _below(held, step)]
+            for urn in found:
+                if (
+                    isinstance(urn, str)
+                    and not key_problem(urn)
+                    and urns.entity_type(urn).lower() not in allowed
+                ):
+                    raise _mismatch(f"the URN of a {' or '.join(sorted(allowed))}", urn)
+        return cleaned
+
+    return check if paths else inner
+
+
+def _below(held: Any, step: str) -> list[Any]:
+    if isinstance(held, dict):
+        return list(held.values()) if step == "*" else [held[step]] if step in held else []
+    return held if isinstance(held, list) and step == "*" else []
+
+
 def _record(record: Record) -> Check:
     fields = []
     for field in record["fields"]:
-        field_check = _urn(field) if "Urn" in field else _compile(field["type"])
+        field_check = _urn(field) if "Urn" in field else _with_targets(field, _compile(field["type"]))
         fields.append((field["name"], field_check, _default(field, field_check)))
     names = frozenset(name for name, _, _ in fields)
     # Only the Avro form of an aliased union has this field.

@@ -23,7 +23,7 @@ from urnproof.run.services import Services
 from urnproof.run.session import Session
 from urnproof.run.verdict import Judgement
 from urnproof.suite import unchecked
-from urnproof.suite.cases import INGESTION, Case, Own
+from urnproof.suite.cases import INGESTION, Case, Outage, Own
 from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell
 from urnproof.suite.suite import Pair, Plan, Selection, Suite
 
@@ -140,7 +140,11 @@ class Check:
 
     def judge(self, session: Session, services: Services, pair: Pair) -> Judgement:
         cell, case = pair.cell, pair.case
-        executed = session.execute(case, services)
+        healthy = None
+        if session.emitter and case.spec.outage and case.spec.outage.loses_nothing:
+            faultless = dataclasses.replace(case, spec=msgspec.structs.replace(case.spec, outage=Outage()))
+            healthy = session.execute(faultless, services).snapshot
+        executed = dataclasses.replace(session.execute(case, services), healthy=healthy)
         if not session.emitter:
             return verdict.of_control(pair, executed)
         catalog = None

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from urnproof.compare import invariants
+from urnproof.compare.diff import diff
 from urnproof.compare.invariants import Violation
 from urnproof.run import ingested
 from urnproof.run.execution import Execution
@@ -24,6 +26,12 @@ def unlike_control(spec: Spec, executed: Execution) -> Iterator[Violation]:
                 )
         if expected.ends != ended.ends and expected.tasks == ended.tasks:
             yield Violation("harm", f"{ended.pipeline} ends as {ended.ends}, not {expected.ends}")
+    counted = Counter(note.count for note in executed.journal)
+    for name, number in spec.counts.items():
+        if counted[name] != number:
+            yield Violation(
+                "harm", f"there are {'more' if counted[name] > number else 'fewer'} {name} than {number}"
+            )
 
 
 def violations(spec: Spec, api: Api, executed: Execution) -> list[Violation]:
@@ -54,9 +62,14 @@ def _erasures(spec: Spec, executed: Execution) -> Iterator[Violation]:
             yield from invariants.nothing_erased(
                 before, after, invariants.KEPT_BY_FAILURE, f"a {ended.ends} run"
             )
+    for before, after in pairwise(states):
+        yield from invariants.runs_keep_their_job(before, after)
+    unreported = invariants.KEPT_FOR_OTHERS
     for setting, kinds in invariants.CAPTURES.items():
         if str(spec.settings.get(setting)).lower() == "false":
             yield from invariants.nothing_erased(states[0], states[-1], kinds, f"a run with {setting} off")
+            unreported -= kinds
+    yield from invariants.seeds_survive(states[0], states[-1], unreported)
 
 
 def _outage(outage: Outage, executed: Execution) -> Iterator[Violation]:
@@ -66,6 +79,8 @@ def _outage(outage: Outage, executed: Execution) -> Iterator[Violation]:
         yield Violation("outage", f"one call holds the orchestrator for more than {outage.held_at_most:g} s")
     if outage.threads_at_most is not None and measured.get("threads", 0) > outage.threads_at_most:
         yield Violation("outage", f"a process has more than {outage.threads_at_most} threads")
+    if executed.healthy and diff(executed.healthy, executed.snapshot).findings:
+        yield Violation("outage", "what is stored is not what a run with no fault stores")
     if outage.finished_runs not in (None, measured["finished runs"]):
         yield Violation(
             "outage", f"{measured['finished runs']:g} of {outage.finished_runs} finished runs are stored"

@@ -86,7 +86,7 @@ class Execution:
     """`states` are what the GMS held before each run. `failed` are the files that could not be loaded.
 
     `instance` is the platform instance that was set, and `settings` are all that the emitter has.
-    `dialled` is whether anything tried to connect to the GMS.
+    `dialled` is whether anything tried to connect to the GMS. `healthy` is what is stored with no fault.
     """
 
     snapshot: Snapshot
@@ -101,6 +101,7 @@ class Execution:
     wrong_clocks: Sequence[Violation] = ()
     dialled: bool = False
     started: float = 0
+    healthy: Snapshot | None = None
 
     @cached_property
     def attribution(self) -> Attribution:
@@ -114,7 +115,7 @@ class Execution:
         if refused and not any(loss.kind == "rejected" for loss in self.snapshot.losses):
             doubts.append(Doubt("", "", f"a GMS answers a write with {refused.status}", "lost"))
         unread = [Unread(name, why) for name, why in sorted(self.failed.items())]
-        return Coverage(self.attribution.tasks(doubts), unread)
+        return Coverage(sorted(self.attribution.tasks(doubts), key=lambda task: task.key), unread)
 
     @cached_property
     def leaks(self) -> list[str]:
@@ -154,7 +155,7 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
     states: list[Snapshot] = []
     log.parent.mkdir(parents=True, exist_ok=True)
     log.write_bytes(b"")
-    gms.reset()
+    gms.reset(spec.server)
     if spec.seed:
         gms.seed(work.source / spec.seed)
     seeded, started, secrets = gms.clocks(), time.time(), spec.secrets

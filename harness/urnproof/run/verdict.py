@@ -90,6 +90,7 @@ def of_emitter(
     reason = unproved(seen) if spec.own else None
     if reason and (not findings or _may_be_unloaded(findings, compared, seen, executed)):
         verdict = Verdict.ERROR
+    is_wrong = bool(wrong) or any(violation.check == "truth" for violation in violations)
     result = Result(
         pair.cell.name,
         pair.case.name,
@@ -97,7 +98,7 @@ def of_emitter(
         0,
         level=level.value if golden else None,
         parity=None if compared is None else "differs" if compared.findings or parity else "same",
-        truth=None if spec.truth is None else "wrong" if wrong else "right",
+        truth="wrong" if is_wrong else None if spec.truth is None else "right",
         violations=[each.text for each in (*wrong, *violations)],
         findings=findings,
         known=list(dict.fromkeys(Known(each.cause, each.reason) for each in listed)),
@@ -132,7 +133,7 @@ def stale_acceptances(names: Sequence[str]) -> list[Finding]:
 def _beyond_coverage(violations: list[Violation], executed: Execution, seen: Coverage) -> list[Violation]:
     """On a user's own pipelines, a plugin's failure makes a task not checked and a leak is a warning.
 
-    Neither is a change, and the user could not mend it.
+    Neither is a change, and the user could not mend it. Nor is a write that only some servers lose.
     """
     unchecked = {task.key for task in seen.tasks if task.outcome == NOT_CHECKED}
     unchecked |= {(pipeline, "") for pipeline, _ in unchecked}
@@ -140,8 +141,8 @@ def _beyond_coverage(violations: list[Violation], executed: Execution, seen: Cov
     def is_told(violation: Violation) -> bool:
         if violation.check in ("ending", "flow"):
             return executed.attribution.owner(violation.urn) in unchecked
-        is_lost = violation.check == "loss" and violation.text.startswith(("dropped", "rejected"))
-        return is_lost or violation.check == "secret"
+        kinds = ("dropped", "rejected", "fragile", "unindexed")
+        return violation.check == "secret" or (violation.check == "loss" and violation.text.startswith(kinds))
 
     return [violation for violation in violations if not is_told(violation)]
 

@@ -14,7 +14,9 @@ from urnproof.compare.coverage import Acceptance
 from urnproof.compare.truth import Edges
 from urnproof.errors import InputError
 from urnproof.files import read_text
+from urnproof.gms.deployment import Deployment
 from urnproof.gms.faults import Fault
+from urnproof.metadata.schema import registry
 from urnproof.suite import documents, unchecked, world
 from urnproof.suite.connections import Connection
 from urnproof.suite.documents import Document, matches, mistake
@@ -57,6 +59,7 @@ class Outage(Document, frozen=True):
     held_at_most: float | None = None
     threads_at_most: int | None = None
     finished_runs: int | None = None
+    loses_nothing: bool = False
 
 
 class Own(Document, frozen=True, kw_only=True):
@@ -92,6 +95,7 @@ class Spec(Document, frozen=True, kw_only=True):
     env: dict[str, str] = {}
     gms: Literal["variable", "stored", "settings"] = "variable"
     tls: bool = False
+    server: Deployment = Deployment()
     connections: dict[str, dict[str, Any]] = {}
     variables: dict[str, Setting] = {}
     services: list[Service] = []
@@ -105,6 +109,7 @@ class Spec(Document, frozen=True, kw_only=True):
     own: Own | None = None
     truth: Truth | None = None
     outage: Outage | None = None
+    counts: dict[str, int] = {}
 
     @property
     def secrets(self) -> Secrets:
@@ -255,10 +260,9 @@ def _check(spec: Spec, path: Path) -> None:
         documents.check_name(spec.seed, [each.name for each in path.parent.iterdir()], "file", path, "seed")
     if spec.truth and spec.truth.source == INGESTION and not {"aws", "postgres"}.intersection(spec.services):
         raise mistake(path, "truth.source", "ingestion needs the service `aws` or `postgres`")
-    if (
-        spec.outage
-        and (spec.outage.held_at_most, spec.outage.threads_at_most, spec.outage.finished_runs) == (None,) * 3
-    ):
+    for name in spec.server.forbidden:
+        documents.check_name(name, registry().entities, "entity type", path, "server.forbidden")
+    if spec.outage and spec.outage == Outage(spec.outage.faults) and not spec.counts:
         raise mistake(path, "outage", "it has no golden, so it needs an assertion")
     if bool(spec.runs) == bool(spec.own):
         raise mistake(path, "runs", "a case needs either some `runs` or `own`")

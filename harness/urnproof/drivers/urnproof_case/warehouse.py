@@ -20,6 +20,8 @@ class _Cursor:
 
     def execute(self, sql: str, *_: Any, **__: Any) -> None:
         count("warehouse queries")
+        if "query_history" in sql.lower():
+            count("queries on the history")
         self._rows = []
         for *database, schema, table in (name.split(".") for name in self._tables):
             if "information_schema.columns" in sql.lower() and f"'{table.lower()}'" in sql.lower():

@@ -9,6 +9,13 @@ DATABASE = "airflow.db"
 BASE_URL = "http://airflow.example"
 GMS_CONNECTION = "datahub_rest_default"
 
+# The listener's own limit, and those of Airflow's that a listener may keep within.
+_PATIENCE = (
+    "DATAHUB_AIRFLOW_PLUGIN_RUN_IN_THREAD_TIMEOUT",
+    "AIRFLOW__CORE__TASK_SUCCESS_OVERTIME",
+    "AIRFLOW__SCHEDULER__JOB_HEARTBEAT_SEC",
+)
+
 
 def hostname() -> str:
     return "urnproof"
@@ -73,5 +80,5 @@ def for_emitter(emitter: Message) -> dict[str, str]:
     if emitter["patient"]:
         # A listener that gives up waiting for its thread would cut a capture short at a random point.
         # With the limit beyond any deadline, that is reported as a hang.
-        variables["DATAHUB_AIRFLOW_PLUGIN_RUN_IN_THREAD_TIMEOUT"] = "3600"
+        variables |= dict.fromkeys(_PATIENCE, "3600")
     return variables | {f"AIRFLOW__DATAHUB__{key.upper()}": str(value) for key, value in settings.items()}
