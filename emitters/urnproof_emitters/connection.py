@@ -1,8 +1,10 @@
 """One kept-alive HTTP connection to a server, through the proxy that the environment names."""
 
 import base64
+import contextlib
 import http.client
 import os
+import socket
 import ssl
 import urllib.request
 from collections.abc import Mapping
@@ -56,6 +58,7 @@ class Connection:
         self._prefix = parts.path.rstrip("/")
         self._open: http.client.HTTPConnection | None = None
         self._process = os.getpid()
+        self._aborted = False
 
     def request(self, method: str, path: str, body: bytes | None, timeout: float) -> Reply:
         """Raises OSError or HTTPException."""
@@ -63,13 +66,23 @@ class Connection:
             # The socket is the parent's. Closing our copy says nothing on it.
             self.close()
             self._process = os.getpid()
+        self._aborted = False
         if self._open and self._open.sock:
             try:
                 return self._exchange(method, path, body, timeout)
             except (ConnectionError, ssl.SSLEOFError):
-                # The server had closed the idle connection.
-                pass
+                # Otherwise the server had closed the idle connection.
+                if self._aborted:
+                    raise
         return self._exchange(method, path, body, timeout)
+
+    def abort(self) -> None:
+        """For another thread to call."""
+        self._aborted = True
+        if opened := self._open and self._open.sock:
+            with contextlib.suppress(OSError):
+                # Past the method of a TLS socket, which is not safe between threads.
+                socket.socket.shutdown(opened, socket.SHUT_RDWR)
 
     def close(self) -> None:
         if self._open:

@@ -1,35 +1,57 @@
 """Sending in the background, with one thread and a bounded queue, for callers that must not be held up."""
 
+import contextlib
 import logging
 import os
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from urnproof_emitters.gms import Gms, Unavailable
+from urnproof_emitters.delivery import FIRST_PAUSE, Delivery
 from urnproof_emitters.proposals import EVENTS, IF_ABSENT, Proposal, Value
+from urnproof_emitters.transport import Passing, Refused, Unavailable
 
 log = logging.getLogger(__name__)
 
 MAX_QUEUED_BYTES = 32 << 20
+# A process that lives on, as a scheduler does, keeps trying for so long.
+PERSISTENCE_SECONDS = 120
 # A proposal that this process sent so lately is not sent again.
 REMEMBERED_SECONDS = 600
 _MAX_REMEMBERED = 50_000
+# Nobody waits for more than so many attempts at an address where nothing listens.
+_KNOCKS = 3
+# Nor is an attempt broken off when less than this is left for the next.
+_SHORTEST_ATTEMPT = 0.2
+
+# A URN and the name of one of its aspects.
+Place = tuple[str, str]
+# Proposals that depend on what is stored. It gets {} if nothing is, and None if the token may not read.
+Derive = Callable[[Value | None], Iterable[Proposal]]
 
 
 class Parcel(NamedTuple):
-    """`prelude` is given the first proposal's aspect as it is stored, and gives proposals to send before."""
+    """`prelude` and `sequel` are given the aspect that it `reads`, and add proposals before or after its own.
+
+    With neither, the aspect is read in an idle moment, for the sequel of a later parcel.
+    """
 
     proposals: Sequence[Proposal]
-    prelude: Callable[[Value], list[Proposal]] | None = None
+    reads: Place | None = None
+    prelude: Derive | None = None
+    sequel: Derive | None = None
+
+
+class _Aborted(Exception):
+    pass
 
 
 class Outbox:
-    def __init__(self, connect: Callable[[], Gms], patience: float, *, threaded: bool = True) -> None:
-        """`connect` is called by the sender, and again after a failure. `patience` bounds `wait`."""
-        self._connect, self._patience, self._threaded = connect, patience, threaded
-        self._gms: Gms | None = None
+    def __init__(self, connect: Callable[[], Delivery]) -> None:
+        """`connect` is called by the sender, and again after a failure."""
+        self._connect = connect
+        self._delivery: Delivery | None = None
         self._start_afresh()
         # What is queued is the parent's to send, and its thread may have held the lock.
         os.register_at_fork(after_in_child=self._start_afresh)
@@ -37,97 +59,143 @@ class Outbox:
     def _start_afresh(self) -> None:
         self._changed = threading.Condition(threading.Lock())
         self._queue: list[Parcel] = []
-        self._bytes = self._unsent = 0
-        self._sending = False
-        self._due: float | None = None
+        self._bytes = self._unsent = self._knocks = 0
+        self._sending = self._aborted = False
+        self._awaited_until = 0.0
+        self._failure: Exception | None = None
         self._sent: dict[tuple[str, ...], tuple[int, float]] = {}
+        self._read_ahead: dict[Place, Value | None] = {}
+        # The server's version is asked after a parcel with a prelude, which only a scheduler sends.
+        self._knows_version = False
 
     def put(self, parcel: Parcel) -> None:
-        size = _size(parcel)
         with self._changed:
-            full = self._bytes + size > MAX_QUEUED_BYTES
+            full = self._bytes + _size(parcel) > MAX_QUEUED_BYTES
             idle = not (full or self._sending)
             if not full:
                 self._queue.append(parcel)
-                self._bytes += size
-                self._unsent += len(parcel.proposals)
-                self._sending, self._due = True, time.monotonic() + self._patience
+                self._count([parcel], 1)
+                self._sending = True
         if full:
             log.warning("DataHub: the queue is full, so %d proposals are dropped", len(parcel.proposals))
-        elif idle and self._threaded:
-            self._start_sender()
         elif idle:
-            self._drain()
+            try:
+                # It ends when the queue is empty, so a process that forks later has no thread of ours.
+                threading.Thread(target=self._drain, name="urnproof-outbox", daemon=True).start()
+            except RuntimeError:
+                self._sending = False
+                raise
 
-    def _start_sender(self) -> None:
-        try:
-            # It ends when the queue is empty, so a process that forks later has no thread of ours.
-            threading.Thread(target=self._drain, name="urnproof-outbox", daemon=True).start()
-        except RuntimeError:
-            self._sending = False
-            raise
-
-    def wait(self) -> None:
-        """Until all is sent, or `patience` has passed since the last `put`."""
+    def wait(self, until: float) -> None:
+        """Until all is sent, or at most `until` this time of the monotonic clock."""
         with self._changed:
-            due, self._due = self._due, None
-            if due is None or self._changed.wait_for(lambda: not self._sending, due - time.monotonic()):
-                return
-            unsent = self._unsent
-        log.warning(
-            "DataHub: %d proposals are not sent after %g s, and are dropped if this process ends first",
-            unsent,
-            self._patience,
-        )
+            self._awaited_until, self._knocks = until, 0
+            self._changed.notify_all()
+            while self._sending and self._knocks < _KNOCKS and (left := until - time.monotonic()) > 0:
+                self._changed.wait(min(left, FIRST_PAUSE))
+                self._abort_if_stalled(until)
+            self._awaited_until = 0
+            unsent, failure = self._sending and self._unsent, self._failure
+        if unsent:
+            why = failure or "the GMS has not answered yet"
+            log.warning("DataHub: %d proposals are dropped if this process ends now: %s", unsent, why)
+
+    def _abort_if_stalled(self, until: float) -> None:
+        """An attempt gets half of the time that is left, so that one which hangs leaves time for another."""
+        delivery, now = self._delivery, time.monotonic()
+        if delivery and (since := delivery.busy_since) and _SHORTEST_ATTEMPT < until - now < now - since:
+            self._aborted = True
+            delivery.transport.abort()
+
+    def _pause(self, failure: Passing, seconds: float) -> None:
+        """It is cut short while somebody waits."""
+        began = time.monotonic()
+        with self._changed:
+            self._failure, self._knocks = failure, self._knocks + 1 if failure.is_down else 0
+            self._changed.notify_all()
+            if self._aborted:
+                raise _Aborted
+            while True:
+                if self._awaited_until:
+                    share = 0 if failure.is_down else (self._awaited_until - began) / 3
+                    seconds = min(seconds, max(share, FIRST_PAUSE))
+                if (left := began + seconds - time.monotonic()) <= 0:
+                    return
+                self._changed.wait(left)
+
+    def _count(self, parcels: list[Parcel], sign: int) -> None:
+        self._bytes += sign * sum(map(_size, parcels))
+        self._unsent += sign * sum(len(parcel.proposals) + bool(parcel.sequel) for parcel in parcels)
 
     def _drain(self) -> None:
         while True:
             with self._changed:
-                parcels, self._queue = self._queue, []
+                parcels, self._queue, self._aborted = self._queue, [], False
                 if not parcels:
-                    self._sending = False
+                    self._sending, self._failure = False, None
                     self._changed.notify_all()
                     return
-            count = sum(len(parcel.proposals) for parcel in parcels)
             try:
-                self._send(parcels)
+                later = self._send(parcels)
+            except _Aborted:
+                # The next attempt takes along what has been queued since. A slow GMS may store it unanswered.
+                later = parcels
+                self._sent.clear()
             except Exception as error:
+                count = sum(len(parcel.proposals) for parcel in parcels)
                 trace = not isinstance(error, Unavailable | ValueError)
                 log.warning("DataHub: %d proposals are dropped: %s", count, error, exc_info=trace)
+                later = []
                 self._disconnect()
             with self._changed:
-                self._bytes -= sum(map(_size, parcels))
-                self._unsent -= count
+                self._count(parcels, -1)
+                self._count(later, 1)
+                self._queue[:0] = later
 
     def _disconnect(self) -> None:
-        if self._gms:
-            self._gms.close()
-        self._gms = None
+        if self._delivery:
+            self._delivery.close()
+        self._delivery = None
         # Part of a failed delivery may have been stored.
         self._sent.clear()
 
-    def _send(self, parcels: list[Parcel]) -> None:
-        gms = self._gms = self._gms or self._connect()
+    def _send(self, parcels: list[Parcel]) -> list[Parcel]:
+        """Gives the sequels that still need a read. They come last, so that a failing read costs no more."""
+        delivery = self._delivery = self._delivery or self._connect()
+        delivery.pause, delivery.deadline = self._pause, time.monotonic() + PERSISTENCE_SECONDS
         fresh: list[Proposal] = []
+        later = []
+        has_more = any(parcel.proposals for parcel in parcels)
         for parcel in parcels:
-            if parcel.prelude:
-                fresh += filter(self._is_new, parcel.prelude(self._stored(gms, parcel.proposals[0])))
+            if parcel.reads and parcel.prelude:
+                if (stored := _read(delivery, parcel.reads)) == {}:
+                    # It may have been deleted, and with it more of what we have sent.
+                    self._sent.clear()
+                fresh += filter(self._is_new, parcel.prelude(stored))
             fresh += filter(self._is_new, parcel.proposals)
-        for refusal in gms.send(fresh):
+            if not (parcel.reads and parcel.sequel):
+                continue
+            if parcel.reads in self._read_ahead:
+                fresh += parcel.sequel(self._read_ahead.pop(parcel.reads))
+            elif has_more:
+                later.append(parcel._replace(proposals=()))
+            else:
+                fresh += parcel.sequel(_read(delivery, parcel.reads))
+        for refusal in delivery.send(fresh):
             log.warning("DataHub cannot store %s", refusal)
+        if not later:
+            with contextlib.suppress(Unavailable, Refused, _Aborted):
+                self._use_idle_time(delivery, parcels)
+        return later
 
-    def _stored(self, gms: Gms, proposal: Proposal) -> Value:
-        try:
-            stored = gms.aspect(proposal.urn, proposal.aspect)
-        except Unavailable as error:
-            if error.status != 403:
-                raise
-            # A token that may only write.
-            return {}
-        if stored is None:
-            # It may have been deleted, and with it more of what we have sent.
-            self._sent.clear()
-        return stored or {}
+    def _use_idle_time(self, delivery: Delivery, parcels: list[Parcel]) -> None:
+        last = parcels[-1]
+        if last.reads and not (last.prelude or last.sequel or self._queue or self._awaited_until):
+            self._read_ahead = {last.reads: _read(delivery, last.reads, once=True)}
+        if not (self._knows_version or self._queue) and any(parcel.prelude for parcel in parcels):
+            if warning := delivery.age_warning():
+                log.warning("DataHub: %s", warning)
+            self._knows_version = True
 
     def _is_new(self, proposal: Proposal) -> bool:
         """Also remembers it."""
@@ -141,6 +209,23 @@ class Outbox:
         return True
 
 
+def wait_for_all(outboxes: Sequence[Outbox], until: float) -> None:
+    """At once, since being waited for is what hurries an outbox."""
+    others = [threading.Thread(target=other.wait, args=[until], daemon=True) for other in outboxes[1:]]
+    for thread in others:
+        thread.start()
+    for first in outboxes[:1]:
+        first.wait(until)
+    for thread in others:
+        thread.join()
+
+
+def _read(delivery: Delivery, place: Place, *, once: bool = False) -> Value | None:
+    urn, aspect = place
+    stored = delivery.read([urn], [aspect], once=once)
+    return None if stored is None else stored.get(urn, {}).get(aspect, {})
+
+
 def _size(parcel: Parcel) -> int:
     # With what Python keeps beside the text.
-    return sum(len(each.urn) + len(each.body) + 200 for each in parcel.proposals)
+    return sum(len(proposal.urn) + len(proposal.body) + 200 for proposal in parcel.proposals)

@@ -1,23 +1,38 @@
-"""The writes that the listener and the sensor both make."""
+"""The writes that the listener and the sensor both make.
+
+Where others write too, ours is a patch that names the keys of the lists which it changes. The server's own
+templates would merge items that differ only outside their keys, and rebuild all column lineage.
+"""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from urnproof_emitters import urns
+from urnproof_emitters import masking, urns
 
 Value = dict[str, Any]
+# The steps of a path -> the value to put there, or None to remove it. They are applied in order.
+Changes = dict[tuple[str, ...], Any]
 
 UPSERT, PATCH, IF_ABSENT = "UPSERT", "PATCH", "CREATE"
 EVENTS = frozenset(["dataProcessInstanceRunEvent", "operation"])
 SYSTEM_USER = "urn:li:corpuser:datahub"
 OWNER_TYPE = "DEVELOPER"
-# Descriptions and properties are cut to this, far below what a GMS or its Kafka would refuse.
-MAX_TEXT = 100_000
+# By this our upstreams and our column lineage are told from those of others.
+MARK = "urnproof"
+# A GMS stores a description of more than 32,766 bytes, but then fails to index the entity.
+MAX_DESCRIPTION_BYTES = 32_000
+# Far below what a GMS or its Kafka would refuse.
+MAX_PROPERTY_BYTES = 100_000
+
+_CUT = "... (cut)"
+# A secret that begins before the cut ends within so many bytes after it.
+_LONGEST_SECRET = 20_000
+_SOURCE = "attribution\u241fsource"
 
 
 class Proposal(NamedTuple):
-    """`body` is the aspect, or the operations of a patch, as JSON."""
+    """`body` is the aspect, or a patch, as JSON."""
 
     urn: str
     aspect: str
@@ -33,28 +48,40 @@ def upsert(urn: str, aspect: str, **fields: Any) -> Proposal:
     return Proposal(urn, aspect, _json({key: value for key, value in fields.items() if value is not None}))
 
 
-def patch(urn: str, aspect: str, added: Mapping[tuple[str, ...], Any]) -> Iterator[Proposal]:
-    """Set each path to its value, or remove it where that is None, and leave all else that is stored."""
+def patch(
+    urn: str, aspect: str, changes: Changes, keys: Mapping[str, Sequence[str]] | None = None
+) -> Iterator[Proposal]:
+    """`keys` are, for each list, the fields that make an item's path. Without them a template applies."""
     operations = [
         {"op": "remove", "path": _pointer(path)}
         if value is None
         else {"op": "add", "path": _pointer(path), "value": value}
-        for path, value in added.items()
+        for path, value in changes.items()
     ]
     if operations:
-        yield Proposal(urn, aspect, _json(operations), PATCH)
+        body = {"arrayPrimaryKeys": keys, "patch": operations} if keys else operations
+        yield Proposal(urn, aspect, _json(body), PATCH)
 
 
 def _pointer(path: tuple[str, ...]) -> str:
     return "".join("/" + step.replace("~", "~0").replace("/", "~1") for step in path)
 
 
-def _json(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"))
+_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def cut(text: str) -> str:
-    return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + "... (cut)"
+def shown(text: str, limit: int = MAX_PROPERTY_BYTES) -> str:
+    """A user's text as it may be sent: without secrets, and in `limit` bytes of UTF-8."""
+    head = text[: limit + _LONGEST_SECRET]
+    encoded = masking.text(head).encode(errors="replace")
+    if len(encoded) <= limit and len(head) == len(text):
+        return encoded.decode()
+    room = min(limit, len(encoded) - (_LONGEST_SECRET if len(head) < len(text) else 0)) - len(_CUT)
+    return encoded[: max(room, 0)].decode(errors="ignore") + _CUT
+
+
+def description(text: str | None) -> str | None:
+    return shown(text, MAX_DESCRIPTION_BYTES) if text else None
 
 
 def present(urn: str) -> Proposal:
@@ -73,93 +100,40 @@ def in_instance(urn: str, platform: str, instance: str | None) -> Iterator[Propo
 
 
 def tags(urn: str, added: Iterable[str], removed: Iterable[str] = ()) -> Iterator[Proposal]:
-    """A patch, so that tags which were set by hand stay."""
-    changes: dict[tuple[str, ...], Any] = {("tags", each): None for each in sorted(removed)}
-    return patch(urn, "globalTags", changes | {("tags", each): {"tag": each} for each in sorted(added)})
+    changes: Changes = {("tags", "", tag): None for tag in sorted(removed)}
+    changes |= {("tags", "", tag, "tag"): tag for tag in sorted(added)}
+    return patch(urn, "globalTags", changes, {"tags": [_SOURCE, "tag"]})
+
+
+def attributed_tags(urn: str, source: str, current: Iterable[str], *, complete: bool) -> Iterator[Proposal]:
+    """If they are `complete`, they replace those that `source` wrote before."""
+    changes: Changes = {("tags", source): None} if complete else {}
+    for tag in sorted(current):
+        # Or else the entity would have it twice.
+        changes["tags", "", tag] = None
+        changes["tags", source, tag] = {
+            "tag": tag,
+            "attribution": {"time": 0, "actor": source, "source": source},
+        }
+    return patch(urn, "globalTags", changes, {"tags": [_SOURCE, "tag"]})
 
 
 def owners(urn: str, actor: str, added: Iterable[str], removed: Iterable[str] = ()) -> Iterator[Proposal]:
-    """A patch, so that owners who were set by hand stay."""
-    changes: dict[tuple[str, ...], Any] = {("owners", each, OWNER_TYPE): None for each in sorted(removed)}
-    for each in sorted(added):
-        changes["owners", each, OWNER_TYPE] = {
-            "owner": each,
+    changes: Changes = {("owners", owner, "", "", OWNER_TYPE): None for owner in sorted(removed)}
+    for owner in sorted(added):
+        changes["owners", owner, "", "", OWNER_TYPE] = {
+            "owner": owner,
             "type": OWNER_TYPE,
             "source": {"type": "SERVICE"},
         }
     if changes:
         changes["lastModified",] = {"time": 0, "actor": actor}
-    return patch(urn, "ownership", changes)
+    # Before 1.6 a server drops the empty steps at the end of a path, so `type` comes last.
+    return patch(urn, "ownership", changes, {"owners": ["owner", "typeUrn", _SOURCE, "type"]})
 
 
 def run_event(run: str, millis: int, result: Value | None = None, **more: Any) -> Proposal:
     status = "COMPLETE" if result else "STARTED"
     return upsert(
         run, "dataProcessInstanceRunEvent", timestampMillis=millis, status=status, result=result, **more
-    )
-
-
-def run_lineage(run: str, inputs: Iterable[str], outputs: Iterable[str]) -> Iterator[Proposal]:
-    if inputs := sorted(inputs):
-        yield upsert(run, "dataProcessInstanceInput", inputs=inputs)
-    if outputs := sorted(outputs):
-        yield upsert(run, "dataProcessInstanceOutput", outputs=outputs)
-
-
-def more_run_lineage(run: str, inputs: Iterable[str], outputs: Iterable[str]) -> Iterator[Proposal]:
-    """For aspects that are stored already. A GMS has no template for them, so the patch names its keys."""
-    for aspect, field, added in (
-        ("dataProcessInstanceInput", "inputEdges", inputs),
-        ("dataProcessInstanceOutput", "outputEdges", outputs),
-    ):
-        for each in patch(run, aspect, {(field, urn): {"destinationUrn": urn} for urn in sorted(added)}):
-            keyed = {"arrayPrimaryKeys": {field: ["destinationUrn"]}, "patch": json.loads(each.body)}
-            yield each._replace(body=_json(keyed))
-
-
-def job_lineage(
-    job: str,
-    inputs: Iterable[str],
-    outputs: Iterable[str],
-    after: Iterable[str],
-    columns: Iterable[tuple[str, str]] = (),
-    *,
-    complete: bool,
-) -> Iterator[Proposal]:
-    """Complete lineage replaces what is stored. Any other is only added to it. A column is (from, to)."""
-    if complete:
-        sources: dict[str, list[str]] = {}
-        for upstream, downstream in sorted(columns):
-            sources.setdefault(downstream, []).append(upstream)
-        yield upsert(
-            job,
-            "dataJobInputOutput",
-            inputDatasets=sorted(inputs),
-            outputDatasets=sorted(outputs),
-            inputDatajobs=sorted(after),
-            fineGrainedLineages=[
-                {
-                    "upstreamType": "FIELD_SET",
-                    "upstreams": up,
-                    "downstreamType": "FIELD",
-                    "downstreams": [down],
-                }
-                for down, up in sources.items()
-            ],
-        )
-        return
-    edges = {"inputDatasetEdges": inputs, "outputDatasetEdges": outputs, "inputDatajobEdges": after}
-    yield from patch(
-        job,
-        "dataJobInputOutput",
-        {(name, urn): {"destinationUrn": urn} for name, each in edges.items() for urn in sorted(each)},
-    )
-    # On its own, because older servers read this path in another way and would refuse the tables with it.
-    yield from patch(
-        job,
-        "dataJobInputOutput",
-        {
-            ("fineGrainedLineages", "NONE", down, "NONE", up): {"confidenceScore": 1.0}
-            for up, down in sorted(columns)
-        },
     )

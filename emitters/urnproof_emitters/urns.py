@@ -60,8 +60,10 @@ def job(flow_urn: str, name: str) -> str:
     return _tuple("dataJob", flow_urn, name)
 
 
-def run(orchestrator: str, name: str, cluster: str) -> str:
-    key = json.dumps({"cluster": cluster, "id": name, "orchestrator": orchestrator}, separators=(",", ":"))
+def run(orchestrator: str, name: str, cluster: str, instance: str | None = None) -> str:
+    """DataHub's client has no `instance` in the key."""
+    fields = {"cluster": cluster, "id": name, "orchestrator": orchestrator}
+    key = json.dumps(fields | ({"instance": instance} if instance else {}), separators=(",", ":"))
     return _simple("dataProcessInstance", hashlib.md5(key.encode(), usedforsecurity=False).hexdigest())
 
 
@@ -82,9 +84,26 @@ def problem(urn: str) -> str | None:
             return "it is no dataset or job URN"
         if found[3] not in ENVS:
             return f"{found[3]} is no env of DataHub's"
-    return f"it is longer than {MAX_LENGTH} characters" if too_long(urn) else None
+    return _length_problem(urn)
 
 
-def too_long(urn: str) -> bool:
-    # One character takes at most twelve once it is encoded.
-    return len(urn) * 12 > MAX_LENGTH and len(quote_plus(urn, errors="replace")) > MAX_LENGTH
+def problem_as_entity(urn: str) -> str | None:
+    """Why a GMS would answer 200 to a write under this URN, and drop it."""
+    key = urn.split(":", 3)[3]
+    if key.startswith("("):
+        found = _DATASET.fullmatch(urn)
+        name = found[2] if found else ""
+    elif "," in key:
+        return "a server with strict URNs drops a name with a comma; write it as %2C"
+    else:
+        name = key
+    if ("(" in name or ")" in name) and "%28" not in name and "%29" not in name:
+        return "a server with strict URNs drops a name with brackets; write them as %28 and %29"
+    return None if kind(urn) == "schemaField" else _length_problem(urn)
+
+
+def _length_problem(urn: str) -> str | None:
+    # One character takes at most twelve once it is encoded. Java leaves `*` alone, and encodes `~`.
+    if len(urn) * 12 > MAX_LENGTH < len(quote_plus(urn, "*", errors="replace")) + 2 * urn.count("~"):
+        return f"it is longer than {MAX_LENGTH} characters once it is URL-encoded"
+    return None

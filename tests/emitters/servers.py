@@ -3,10 +3,14 @@
 import contextlib
 import http.server
 import json
+import math
 import select
 import socket
 import threading
 from typing import NamedTuple
+
+from urnproof_emitters.delivery import Delivery
+from urnproof_emitters.gms import Gms
 
 
 class Seen(NamedTuple):
@@ -64,3 +68,7 @@ def serving(answer=lambda seen: (200, b"{}"), *, hangs_up=False):
 
 def urns_in(seen):
     return [each["entityUrn"] for each in seen.body.get("proposals") or [seen.body["proposal"]]]
+
+
+def sender(url, token=None, *, timeout=10, retries=2, deadline=math.inf, **options):
+    return Delivery(Gms(url, token, **options), timeout, retries, deadline)

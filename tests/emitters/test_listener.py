@@ -1,12 +1,13 @@
 """What the listener does beyond the matrix's cases, under a real Airflow."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
 import yaml
 
-from cells import copy_suite, run
+from cells import OURS, copy_suite, run, variant
 from helpers import dataset, job, lineage, mcp, tags
 from urnproof.compare.graph import Graph, Level
 from urnproof.gms.replay import read_snapshots
@@ -109,6 +110,7 @@ TRIALS = {
         name: (f'SQLExecuteQueryOperator(task_id="load", conn_id="shop", sql="{sql}")', REAL_SHOP, [])
         for name, sql in SWAPS.items()
     },
+    "old-server": ('step("load")', {"server": {"version": "1.1.0"}}, []),
     "bad-setting": ('step("load")', {"settings": {"retries": "many"}}, []),
 }
 
@@ -188,3 +190,27 @@ def test_another_listener_is_named(results):
 
 def test_a_bad_setting_shows_as_a_broken_plugin(results):
     assert "[datahub] retries" in results["bad-setting"]["reason"]
+
+
+def test_a_server_that_is_too_old_is_named(results):
+    assert results["old-server"]["log"].read_text().count("the server is v1.1.0") == 1
+    assert "the server is" not in results["by-hand"]["log"].read_text()
+
+
+@pytest.mark.parametrize("name", ["sure-sql", "broken-facets", "listed"])
+def test_a_task_makes_at_most_three_writes_and_one_read(results, name):
+    if results[name]["verdict"] == "skipped":
+        pytest.skip(results[name]["reason"])
+    lines = results[name]["log"].with_name("requests.jsonl").read_text().splitlines()
+    methods = [request["method"] for request in map(json.loads, lines) if request["target"] != "/config"]
+    # The scheduler makes one of each.
+    assert (2 <= methods.count("POST") <= 4, methods.count("GET") <= 2) == (True, True)
+
+
+def test_a_gms_that_flaps_and_is_well_again_within_the_wait_gets_everything(suite):
+    seeds = range(int(os.environ.get("FLAPPING_SEEDS", "8")))
+    for seed in seeds:
+        outage = {"faults": [{"flapping": seed, "seconds": 1 + seed % 6}], "loses_nothing": True}
+        variant(suite, "outage/airflow-503", f"flapping-{seed}", outage=outage)
+    found = run(suite, "--cell", OURS, "--case", "trial/*", "--jobs", "8")[1]
+    assert [result["verdict"] for result in found.values()] == ["match"] * len(seeds)

@@ -11,8 +11,10 @@ from pathlib import Path
 import pytest
 
 from helpers import ROOT, dataset
+from urnproof.compare.diff import diff
 from urnproof.compare.graph import Graph, Level
 from urnproof.compare.truth import short_name
+from urnproof.gms.deployment import Deployment
 from urnproof.gms.faults import Fault
 from urnproof.run import environments
 from urnproof.run.installer import Installer
@@ -21,14 +23,15 @@ from urnproof.suite.suite import Suite
 
 pytestmark = pytest.mark.cells
 
+SCRIPT = Path(__file__).with_name("in_dagster.py")
 HEADER = """
 import os
 from dagster import *
 from urnproof_case.dagster import cancel_run
 from urnproof_emitters.dagster import *
 
-def sensor_for(name="s", settings={}, **options):
-    client = {"server": os.environ["DATAHUB_GMS_URL"], "retry_max_times": 0}
+def sensor_for(name="s", settings={}, client={}, **options):
+    client = {"server": os.environ["DATAHUB_GMS_URL"], "retry_max_times": 0, **client}
     config = DatahubDagsterSourceConfig(datahub_client_config=client, **settings)
     return make_datahub_sensor(config, name, **options)
 
@@ -68,7 +71,7 @@ class Location:
         (self.folder / "pipelines.py").write_text(header + code)
 
     def __call__(self, *arguments, fails=False, **env):
-        command = [self.python, Path(__file__).with_name("in_dagster.py"), *arguments]
+        command = [self.python, SCRIPT, *arguments]
         done = subprocess.run(command, env=self.env | env, cwd=self.folder, capture_output=True, text=True)
         assert bool(done.returncode) == fails, done.stderr[-3000:]
         return done.stdout + done.stderr
@@ -97,13 +100,13 @@ def location(tmp_path, mock_gms):
     return Location(tmp_path, mock_gms, "dagster1.13-urnproof")
 
 
+def writes(gms):
+    return [request for request in gms.requests if "ingestProposal" in request.target]
+
+
 def accepted_events(gms):
-    sent = [
-        each
-        for request in gms.requests
-        if request.status == 200
-        for each in json.loads(request.body)["proposals"]
-    ]
+    bodies = [json.loads(request.body) for request in writes(gms) if request.status == 200]
+    sent = [proposal for body in bodies for proposal in body.get("proposals") or [body["proposal"]]]
     return Counter(json.dumps(each) for each in sent if each["aspectName"] == "dataProcessInstanceRunEvent")
 
 
@@ -137,7 +140,7 @@ defs = define(sensor_for(settings=settings), assets=assets, jobs=[define_asset_j
     location("tick", "s")
     location("run", "all_of")
     location("tick", "s", WORKING_SECONDS="0")
-    assert (len(mock_gms.requests), location.outcomes()) == (1, {})
+    assert (len(writes(mock_gms)), location.outcomes()) == (1, {})
     location("tick", "s", "s", "s", WORKING_SECONDS="0")
     assert location.outcomes() == {("all_of", "STARTED, SUCCESS"): 1}
     assert set(accepted_events(mock_gms).values()) == {1}
@@ -172,6 +175,60 @@ defs = define(sensor_for(settings={"asset_lineage_extractor": extractor}))
         each in log for each in ("is tried again", "cannot store status", "no dataset URN", "meant to fail")
     )
     assert location("tick", *"s" * 6).count("is given up") == 1
+
+
+def test_whatever_way_the_gms_flaps_it_ends_up_with_what_a_healthy_one_gets(location, mock_gms):
+    location.define("""
+from urnproof_emitters import delivery
+delivery.FIRST_PAUSE = delivery._LONGEST_PAUSE = 0.001
+
+@asset(key_prefix=["prod", "postgres", "shop", "public"])
+def totals(context):
+    earlier = context.instance.get_latest_materialization_event(context.asset_key)
+    table = "new" if earlier else "old"
+    return MaterializeResult(metadata={"Query": f"INSERT INTO totals SELECT * FROM {table}"})
+
+client = {"timeout_sec": 0.05, "retry_max_times": 2}
+defs = define(sensor_for(client=client), assets=[totals], jobs=[define_asset_job("refresh")])
+""")
+    location("tick", "s")
+    location("run", "refresh", "bad", "refresh")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    line = [location.python, SCRIPT, "catch-up", "s"]
+    with subprocess.Popen(line, env=location.env, cwd=location.folder, text=True, **pipes) as sensor:
+
+        def stored_with(fault):
+            mock_gms.reset()
+            mock_gms.inject(fault)
+            print(file=sensor.stdin, flush=True)
+            assert "caught up\n" in sensor.stdout
+            return mock_gms.snapshot()
+
+        healthy = stored_with(Fault())
+        assert location.outcomes().total() == 3
+        assert [
+            seed for seed in range(200) if diff(healthy, stored_with(Fault(flapping=seed))).findings
+        ] == []
+
+
+def test_a_table_that_an_asset_fills_no_more_loses_its_edge(location):
+    location.define("""
+@asset
+def totals():
+    return MaterializeResult(metadata={"datahub_urn": str(DatasetUrn("hive", os.environ["TABLE"]))})
+defs = define(sensor_for(), assets=[totals], jobs=[define_asset_job("refresh")])
+""")
+    location("tick", "s")
+    for table in ("shop.old", "shop.new"):
+        location("run", "refresh", TABLE=table)
+        location("tick", "s")
+        assert location.edges("upstream") == {(f"hive,{table}", "upstream", "dagster,totals")}
+
+
+def test_a_server_that_is_too_old_is_named_once(location, mock_gms):
+    mock_gms.reset(Deployment(version="1.1.0"))
+    location.define("defs = define(sensor_for())")
+    assert location("tick", "s", "s").count("the server is v1.1.0") == 1
 
 
 def test_it_monitors_what_it_is_asked_to(location, mock_gms):

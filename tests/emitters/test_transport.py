@@ -1,21 +1,21 @@
-import logging
+"""Delivery over HTTP: batches, retries, refusals, TLS and proxies."""
+
 import os
 import ssl
-import threading
+import time
 import traceback
 
 import pytest
 import trustme
-from servers import serving, urns_in
+from servers import sender, serving, urns_in
 
-from helpers import dataset, job, wait_for
+from helpers import FLOW, dataset, job
+from urnproof.gms.deployment import Deployment
 from urnproof.gms.faults import Fault
 from urnproof.gms.server import MockGms
-from urnproof_emitters import outbox, proposals
 from urnproof_emitters.connection import Tls
-from urnproof_emitters.gms import Gms, Unavailable
-from urnproof_emitters.outbox import Outbox, Parcel
 from urnproof_emitters.proposals import present, upsert
+from urnproof_emitters.transport import Unavailable
 
 TOKEN = "token-that-must-not-leak"
 A, B, C, D = (dataset(name) for name in "abcd")
@@ -40,7 +40,7 @@ def secure(tmp_path):
 def test_proposals_go_in_batches_on_one_connection_and_once_each():
     sent = [present(dataset(f"t{number}")) for number in range(450)]
     with serving() as server:
-        assert Gms(server.url + "/gms/", TOKEN).send(sent + sent[:10]) == []
+        assert sender(server.url + "/gms/", TOKEN).send(sent + sent[:10]) == []
     assert [len(urns_in(each)) for each in server.seen] == [200, 200, 50]
     assert {each.target for each in server.seen} == {"/gms/aspects?action=ingestProposalBatch"}
     assert len({each.client for each in server.seen}) == 1
@@ -48,46 +48,25 @@ def test_proposals_go_in_batches_on_one_connection_and_once_each():
 
 
 def test_the_last_write_wins_also_if_it_repeats_an_earlier_one(mock_gms):
-    Gms(mock_gms.url).send([present(A), upsert(A, "status", removed=True), present(A)])
+    sender(mock_gms.url).send([present(A), upsert(A, "status", removed=True), present(A)])
     assert mock_gms.aspect(A, "status") == {"removed": False}
 
 
 def test_non_ascii_names_arrive_whole_in_a_batch_and_singly(mock_gms):
     urn = dataset("größen.集計.😀")
-    Gms(mock_gms.url).send([upsert(urn, "datasetProperties", name="é😀"), upsert(A, "status", removed="no")])
+    sender(mock_gms.url).send(
+        [upsert(urn, "datasetProperties", name="é😀"), upsert(A, "status", removed="no")]
+    )
     assert mock_gms.aspect(urn, "datasetProperties")["name"] == "é😀"
 
 
 def test_one_bad_aspect_loses_nothing_else(mock_gms):
     too_long = dataset("x" * 600)
-    refused = Gms(mock_gms.url).send(
+    refused = sender(mock_gms.url).send(
         [present(A), upsert(B, "status", removed="no"), present(too_long), present(C)]
     )
     assert set(mock_gms.snapshot().entities) == {A, C}
     assert ["longer than 512" in refused[0], B in refused[1], len(refused)] == [True, True, 2]
-
-
-def test_a_server_with_no_batch_action_gets_single_proposals():
-    with serving(lambda seen: (400 if "Batch" in seen.target else 200, b"{}")) as server:
-        assert Gms(server.url).send([present(A), present(B)]) == []
-    assert [urns_in(each) for each in server.seen[1:]] == [[A], [B]]
-
-
-@pytest.mark.parametrize("status", [400, 403, 500])
-def test_a_status_is_blamed_on_an_aspect_only_while_others_are_taken(status):
-    everything = [present(each) for each in (A, B, C, D)]
-    with serving(lambda seen: (status if A in urns_in(seen) else 200, b"{}")) as server:
-        [refusal] = Gms(server.url, retries=0).send(everything)
-    assert A in refusal
-    with serving(lambda seen: (status, b"{}")) as server, pytest.raises(Unavailable):
-        Gms(server.url, retries=0).send(everything)
-    assert len(server.seen) == 4
-    # The outage begins after the first single proposal.
-    with (
-        serving(lambda seen: (200 if len(server.seen) == 2 else status, b"{}")) as server,
-        pytest.raises(Unavailable),
-    ):
-        Gms(server.url, retries=0).send(everything)
 
 
 @pytest.mark.parametrize(
@@ -96,19 +75,19 @@ def test_a_status_is_blamed_on_an_aspect_only_while_others_are_taken(status):
 def test_retries_are_bounded_and_only_for_what_may_pass(mock_gms, fault, requests):
     mock_gms.inject(fault)
     with pytest.raises(Unavailable, match=str(fault.status)):
-        Gms(mock_gms.url, retries=2).send([present(A)])
+        sender(mock_gms.url, retries=2).send([present(A)])
     assert len(mock_gms.requests) == requests
 
 
 def test_a_request_that_hangs_is_sent_again(mock_gms):
     mock_gms.inject(Fault(connection="hang", times=1))
-    Gms(mock_gms.url, timeout=0.5).send([present(A)])
+    sender(mock_gms.url, timeout=0.5).send([present(A)])
     assert mock_gms.aspect(A, "status")
 
 
 def test_a_connection_that_the_server_closed_costs_no_retry():
     with serving(hangs_up=True) as server:
-        gms = Gms(server.url, retries=0)
+        gms = sender(server.url, retries=0)
         for urn in (A, B, C):
             gms.send([present(urn)])
     assert [urns_in(each) for each in server.seen] == [[A], [B], [C]]
@@ -119,13 +98,13 @@ def test_a_login_page_is_no_acceptance():
         serving(lambda seen: (200, b"<html>Sign in</html>")) as server,
         pytest.raises(Unavailable, match="not as a GMS"),
     ):
-        Gms(server.url).send([present(A)])
+        sender(server.url).send([present(A)])
 
 
 def test_the_token_follows_no_redirect():
     with serving() as elsewhere, serving(lambda seen: (307, b"", {"Location": elsewhere.url})) as server:
         with pytest.raises(Unavailable, match="redirect"):
-            Gms(server.url, TOKEN).send([present(A)])
+            sender(server.url, TOKEN).send([present(A)])
         assert elsewhere.seen == []
 
 
@@ -133,9 +112,9 @@ def test_the_token_is_in_no_error():
     echo = b'{"message": "bad token %s"}' % TOKEN.encode()
     with serving(lambda seen: (401, echo)) as server:
         for attempt in (
-            lambda: Gms(server.url, TOKEN).send([present(A)]),
-            lambda: Gms(server.url, f"{TOKEN}\nX-Other: 1"),
-            lambda: Gms(server.url.replace("//", f"//user:{TOKEN}@")),
+            lambda: sender(server.url, TOKEN).send([present(A)]),
+            lambda: sender(server.url, f"{TOKEN}\nX-Other: 1"),
+            lambda: sender(server.url.replace("//", f"//user:{TOKEN}@")),
         ):
             with pytest.raises((Unavailable, ValueError)) as raised:
                 attempt()
@@ -145,10 +124,10 @@ def test_the_token_is_in_no_error():
 def test_tls_is_verified(secure):
     gms, authority = secure
     with pytest.raises(Unavailable, match="CERTIFICATE_VERIFY_FAILED"):
-        Gms(gms.url, TOKEN).send([present(A)])
+        sender(gms.url, TOKEN).send([present(A)])
     assert gms.requests == []
-    Gms(gms.url, TOKEN, tls=Tls(ca_file=authority)).send([present(B)])
-    Gms(gms.url, TOKEN, tls=Tls(verify=False)).send([present(C)])
+    sender(gms.url, TOKEN, tls=Tls(ca_file=authority)).send([present(B)])
+    sender(gms.url, TOKEN, tls=Tls(verify=False)).send([present(C)])
     assert set(gms.snapshot().entities) == {B, C}
 
 
@@ -157,78 +136,55 @@ def test_proxies_are_honoured(secure, mock_gms, monkeypatch):
     with serving() as proxy:
         for name in ("http_proxy", "HTTPS_PROXY"):
             monkeypatch.setenv(name, proxy.url.replace("//", "//me:p%40ss@"))
-        Gms(mock_gms.url).send([present(A)])
-        Gms(gms.url, TOKEN, tls=Tls(ca_file=authority)).send([present(B)])
+        sender(mock_gms.url).send([present(A)])
+        sender(gms.url, TOKEN, tls=Tls(ca_file=authority)).send([present(B)])
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        Gms(mock_gms.url).send([present(C)])
+        sender(mock_gms.url).send([present(C)])
     plain, tunnel = proxy.seen
-    assert plain.target == f"{mock_gms.url}/aspects?action=ingestProposalBatch"
+    assert plain.target == f"{mock_gms.url}/aspects?action=ingestProposal"
     assert (tunnel.method, "Authorization" in tunnel.headers) == ("CONNECT", False)
     assert {each.headers["Proxy-Authorization"] for each in proxy.seen} == {"Basic bWU6cEBzcw=="}
     assert (set(gms.snapshot().entities), set(mock_gms.snapshot().entities)) == ({B}, {C})
 
 
-@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_fork_has_a_connection_and_a_queue_of_its_own():
-    release = threading.Event()
-
-    def answer(seen):
-        release.wait(30 if urns_in(seen) == [A] else 0)
-        return 200, b"{}"
-
-    with serving(answer) as server:
-        box = Outbox(lambda: Gms(server.url, timeout=60), 60)
-        box.put(Parcel([present(A)]))
-        wait_for(lambda: server.seen)
-        box.put(Parcel([present(B)]))
-        if not (child := os.fork()):
-            box.put(Parcel([present(C)]))
-            box.wait()
-            os._exit(0)
-        os.waitpid(child, 0)
-        release.set()
-        box.wait()
-    first, forked, second = server.seen
-    assert [urns_in(each) for each in server.seen] == [[A], [C], [B]]
-    assert first.client == second.client != forked.client
+@pytest.mark.parametrize("status", [400, 408, 429, 500, 502, 503])
+def test_a_write_is_never_given_up_unless_the_server_calls_it_invalid(status):
+    with (
+        serving(lambda seen: (status if A in urns_in(seen) else 200, b"{}")) as server,
+        pytest.raises(Unavailable, match=str(status)),
+    ):
+        sender(server.url, retries=0).send(map(present, (B, A, C)))
 
 
-def test_the_outbox_sends_no_repeat_unless_the_first_was_lost(mock_gms, caplog):
-    box = Outbox(lambda: Gms(mock_gms.url, retries=0), 60)
-    mock_gms.inject(Fault(status=503, times=1))
-    for _ in range(3):
-        box.put(Parcel([present(A)]))
-        box.wait()
-    assert [each.status for each in mock_gms.requests] == [503, 200]
-    assert "1 proposals are dropped" in caplog.text
+def test_without_a_number_of_retries_it_backs_off_until_the_deadline(mock_gms):
+    mock_gms.inject(Fault(status=503, times=8))
+    delivery, pauses = sender(mock_gms.url, retries=None, deadline=time.monotonic() + 600), []
+    delivery.pause = lambda failure, seconds: pauses.append(seconds)
+    delivery.send([present(A)])
+    assert mock_gms.aspect(A, "status")
+    assert (pauses[:6] == sorted(pauses[:6]), pauses[0] <= 0.1, 3 < pauses[-1] <= 5) == (True, True, True)
+    delivery.deadline = time.monotonic()
+    with pytest.raises(Unavailable):
+        delivery.send([present(B)])
 
 
-def test_a_backlog_has_one_thread_and_a_bounded_queue_and_its_drops_are_logged(mock_gms, caplog, monkeypatch):
-    monkeypatch.setattr(outbox, "MAX_QUEUED_BYTES", 3000)
-    mock_gms.inject(Fault(latency=60))
-    box = Outbox(lambda: Gms(mock_gms.url, timeout=120), 0.01)
-    with caplog.at_level(logging.WARNING):
-        for number in range(50):
-            box.put(Parcel([present(dataset(f"t{number:02}"))]))
-            box.wait()
-    assert sum(each.name == "urnproof-outbox" for each in threading.enumerate()) == 1
-    dropped = caplog.text.count("the queue is full")
-    assert 30 < dropped < 50
-    assert "are not sent after" in caplog.text
-    mock_gms.heal()
-    wait_for(lambda: len(mock_gms.snapshot().entities) == 50 - dropped)
-    wait_for(lambda: all(each.name != "urnproof-outbox" for each in threading.enumerate()))
+def test_a_forbidden_entity_type_costs_only_its_own_writes():
+    with MockGms(deployment=Deployment(forbidden=("dataset",))) as gms:
+        refused = sender(gms.url).send(map(present, (A, B, C, job("load"), D, FLOW)))
+    assert set(gms.snapshot().entities) == {job("load"), FLOW}
+    assert [text.split(": ")[0] for text in refused] == [A, B, C, D]
+    assert "Edit Entity" in refused[0]
 
 
-def test_incomplete_lineage_adds_to_what_is_stored_and_complete_lineage_replaces_it(mock_gms):
-    gms, urn = Gms(mock_gms.url), job("load")
-    columns = [(f"urn:li:schemaField:({each},a/b~c)", f"urn:li:schemaField:({D},x)") for each in (A, B)]
-    gms.send(proposals.job_lineage(urn, [A], [D], [], columns[:1], complete=True))
-    gms.send(proposals.job_lineage(urn, [B], [], [], columns[1:], complete=False))
-    stored = mock_gms.aspect(urn, "dataJobInputOutput")
-    assert (stored["inputDatasets"], stored["inputDatasetEdges"]) == ([A], [{"destinationUrn": B}])
-    assert stored["fineGrainedLineages"][0]["upstreams"] == [up for up, _ in columns]
-    gms.send(proposals.job_lineage(urn, [C], [], [], complete=True))
-    assert A not in (text := str(mock_gms.aspect(urn, "dataJobInputOutput")))
-    assert B not in text
-    assert mock_gms.losses == []
+def test_a_token_that_may_write_nothing_is_an_outage():
+    with (
+        MockGms(deployment=Deployment(forbidden=("dataset", "dataFlow"))) as gms,
+        pytest.raises(Unavailable, match="nothing may be written"),
+    ):
+        sender(gms.url).send([present(A), present(B)], witnesses=[present(FLOW)])
+
+
+@pytest.mark.parametrize(("version", "warns"), [("0.15.0", True), ("1.1.0", True), ("1.2.0", False)])
+def test_a_server_that_is_too_old_is_named(version, warns):
+    with MockGms(deployment=Deployment(version=version)) as gms:
+        assert (version in (sender(gms.url).age_warning() or "")) == warns

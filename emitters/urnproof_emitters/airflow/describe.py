@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from urnproof_emitters import proposals, urns
+from urnproof_emitters import masking, proposals, urns
 from urnproof_emitters.airflow import versions
 from urnproof_emitters.airflow.settings import Settings
 from urnproof_emitters.proposals import Proposal, Value, upsert
@@ -37,12 +37,13 @@ def job_urn(settings: Settings, dag_id: str, task_id: str) -> str:
 def _text(value: Any) -> str:
     """Masked first, since a secret that is escaped or cut in two would not be found."""
     if isinstance(value, list | tuple):
-        return proposals.cut(";\n".join(versions.masked(str(each)) for each in value))
-    return proposals.cut(versions.masked(str(getattr(value, "value", value))))
+        return ";\n".join(versions.masked(str(item)) for item in value)
+    return versions.masked(str(masking.value(getattr(value, "value", value))))
 
 
 def _properties(source: Any, names: tuple[str, ...]) -> dict[str, str]:
-    return {name: _text(value) for name in names if (value := getattr(source, name, None)) is not None}
+    values = {name: getattr(source, name, None) for name in names}
+    return {name: proposals.shown(_text(value)) for name, value in values.items() if value is not None}
 
 
 class Flow:
@@ -73,8 +74,8 @@ class Flow:
             self.urn,
             "dataFlowInfo",
             name=dag.dag_id,
-            description=_text(description) if description else None,
-            externalUrl=versions.page(dag.dag_id),
+            description=proposals.description(_text(description)),
+            externalUrl=masking.text(versions.page(dag.dag_id)),
             env=self._settings.cluster_env,
             customProperties=_properties(dag, _DAG_FIELDS)
             | {key: json.dumps(value) for key, value in captured.items() if value is not None},
@@ -97,8 +98,8 @@ class Flow:
             "dataJobInfo",
             name=task.task_id,
             type={"string": "COMMAND"},
-            description=description and _text(description),
-            externalUrl=versions.page(self._dag.dag_id, task.task_id),
+            description=proposals.description(_text(description or "")),
+            externalUrl=masking.text(versions.page(self._dag.dag_id, task.task_id)),
             env=self._settings.cluster_env,
             customProperties=_properties(task, (*_TASK_FIELDS, "task_type", "sql")),
         )
@@ -118,9 +119,9 @@ class Flow:
             found |= {job_urn(self._settings, task.external_dag_id, name) for name in awaited}
         return found
 
-    def retractions(self, task_ids: list[str], info: Value) -> list[Proposal]:
+    def retractions(self, task_ids: list[str], info: Value | None) -> list[Proposal]:
         """Remove the tags and owners that the DAG had when its `info` was stored, and has no more."""
-        stored = info.get("customProperties", {})
+        stored = (info or {}).get("customProperties", {})
         tags = {urns.tag(each) for each in _gone(stored.get("tags"), self._tags)}
         owners = _gone(stored.get("owners"), self._owners)
         return [
@@ -148,11 +149,13 @@ class Run:
         # A GMS keeps one event for each millisecond and id.
         self._id = f"{versions.map_index(instance)}.{self._try}"
         self._started = int(instance.start_date.timestamp() * 1000) if instance.start_date else None
-        self.urn = urns.run(AIRFLOW, self._name, settings.cluster)
+        # Scheduled run ids are dates, so without the instance two Airflows would meet on every run.
+        apart = None if settings.dataset_naming == "official" else settings.platform_instance
+        self.urn = urns.run(AIRFLOW, self._name, settings.cluster, apart)
         self.job = job_urn(settings, instance.dag_id, instance.task_id)
 
     def properties(self, now: int, log_url: str | None = None, *, scheduled: bool = False) -> Proposal:
-        instance = self._instance
+        instance, log_url = self._instance, log_url and masking.text(log_url)
         fields = {"dag_id": instance.dag_id, "task_id": instance.task_id, "run_id": instance.run_id}
         fields |= {"orchestrator": AIRFLOW, "try_number": self._try, "max_tries": instance.max_tries}
         fields |= {"start_date": instance.start_date, "log_url": log_url}

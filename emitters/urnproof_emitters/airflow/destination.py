@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from urnproof_emitters.airflow import limits, versions
 from urnproof_emitters.airflow.settings import Settings, flag
 from urnproof_emitters.connection import Tls
+from urnproof_emitters.delivery import Delivery
 from urnproof_emitters.gms import EMIT_MODES, Gms
 from urnproof_emitters.outbox import Outbox
 
@@ -17,7 +18,7 @@ class Destination:
     def __init__(self, settings: Settings, conn_id: str | None) -> None:
         self._settings, self._conn_id = settings, conn_id
         self._found: Any = None
-        self.outbox = Outbox(self._connect, settings.patience, threaded=settings.threaded)
+        self.outbox = Outbox(self._connect)
 
     def ask_supervisor(self) -> None:
         """A worker of Airflow 3 can look a connection up only while its task is not running."""
@@ -27,7 +28,7 @@ class Destination:
             except ValueError as error:
                 self._found = error
 
-    def _connect(self) -> Gms:
+    def _connect(self) -> Delivery:
         settings, conn_id = self._settings, self._conn_id
         url, token, extra = settings.gms_url or "", settings.token, {}
         if conn_id:
@@ -37,11 +38,9 @@ class Destination:
             if isinstance(found, ValueError):
                 raise found
             url, token, extra = _address(conn_id, found), token or found.password, found.extra_dejson
-        return Gms(
+        gms = Gms(
             url,
             token,
-            timeout=float(extra.get("timeout_sec") or settings.timeout_sec),
-            retries=settings.retries,
             tls=Tls(
                 settings.ssl_verify and not flag(extra.get("disable_ssl_verification") or False),
                 extra.get("ca_certificate_path"),
@@ -51,6 +50,7 @@ class Destination:
             headers=extra.get("extra_headers"),
             asynchronous=EMIT_MODES[settings.emit_mode],
         )
+        return Delivery(gms, float(extra.get("timeout_sec") or settings.timeout_sec), settings.retries)
 
 
 def destinations(settings: Settings) -> list[Destination]:

@@ -1,4 +1,4 @@
-"""What an operator tells OpenLineage, read without the provider's listener and without patching anything."""
+"""What an operator tells OpenLineage, read without the provider's listener."""
 
 import importlib.util
 import re
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from urnproof_emitters import naming
-from urnproof_emitters.airflow import versions
+from urnproof_emitters.airflow import muting, versions
 
 _PROVIDER = "airflow.providers.openlineage"
 _METHOD = "get_openlineage_facets_on_"
@@ -43,7 +43,11 @@ def may_tell(task: Any) -> bool:
 
 
 def read(task: Any, instance: Any, *, failed: bool) -> Facets | None:
-    """None if nothing speaks for this operator. It may be slow, may raise, and may never return."""
+    """None if nothing speaks for this operator. It may be slow, may raise, and may never return.
+
+    Call it from a thread of its own.
+    """
+    muting.mute_this_thread()
     moments = [each for each in (*["failure"] * failed, "complete", "start") if hasattr(task, _METHOD + each)]
     if extractor := _custom_extractor(task):
         lineage = extractor.extract_on_complete(instance)

@@ -1,6 +1,7 @@
 """The lineage of one try of a task, merged from its four sources."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any, TypeVar
@@ -37,12 +38,19 @@ def declared(task: Any) -> tuple[list[Any], list[Any]]:
     return [*_listed(task.inlets), *texts], _listed(task.outlets)
 
 
+def is_slow(settings: Settings, task: Any) -> bool:
+    """Whether the operator's own code will be asked."""
+    return settings.enable_openlineage_facets and facets.may_tell(task)
+
+
 def _listed(iolets: Any) -> list[Any]:
     return list(iolets) if isinstance(iolets, list | tuple | set) else [iolets] * (iolets is not None)
 
 
 class Collector:
-    def __init__(self, settings: Settings, instance: Any, at_start: Any) -> None:
+    def __init__(self, settings: Settings, instance: Any, at_start: Any, deadline: float) -> None:
+        """By the `deadline` it has given up on every source."""
+        self._deadline = deadline
         self._settings, self._instance, self._task, self._at_start = (
             settings,
             instance,
@@ -52,12 +60,7 @@ class Collector:
         self._context = cache(partial(versions.template_context, instance, at_start))
         self._lookup = cache(partial(versions.connection, supervised=versions.is_supervised(instance)))
         self._namer = Namer(settings, self._lookup)
-        self._lineage = Lineage()
-
-    @property
-    def is_slow(self) -> bool:
-        """Whether the operator's own code will be asked."""
-        return self._settings.enable_openlineage_facets and facets.may_tell(self._task)
+        self._lineage, self._is_slow = Lineage(), is_slow(settings, self._task)
 
     def collect(self, outcome: str) -> Lineage:
         """Each source runs in a thread of its own, with a time limit and a database session of its own."""
@@ -67,14 +70,18 @@ class Collector:
             self._merge(
                 self._bounded("inlets and outlets", _OWN_SECONDS, partial(self._declared, inlets, outlets))
             )
-        if outcome != "SKIPPED" and (self.is_slow or statements.may_have_sql(self._task)):
+        if outcome != "SKIPPED" and (self._is_slow or statements.may_have_sql(self._task)):
             lineage.varies = True
             self._merge(self._observed(failed=outcome == "FAILURE"))
         return lineage
 
+    @property
+    def _time_left(self) -> float:
+        return round(max(self._deadline - time.monotonic(), 0), 2)
+
     def _bounded(self, source: str, seconds: float, call: Callable[[], T]) -> T | None:
         try:
-            return limits.within(seconds, call)
+            return limits.within(min(seconds, self._time_left), call)
         except Exception as error:  # noqa: BLE001
             self._lineage.gaps.append(f"{source}: {type(error).__name__}: {error}")
             return None
@@ -150,9 +157,11 @@ class Collector:
     def _observed(self, *, failed: bool) -> Lineage | None:
         settings, told = self._settings, None
         script = self._bounded("SQL", _OWN_SECONDS, partial(statements.script_of, self._task, self._lookup))
-        if self.is_slow:
+        if self._is_slow:
             read = partial(facets.read, self._task, self._instance, failed=failed)
-            told = self._bounded("OpenLineage", settings.openlineage_timeout_sec, read)
+            # Some time must remain for what the SQL says.
+            seconds = min(settings.openlineage_timeout_sec, 0.8 * self._time_left)
+            told = self._bounded("OpenLineage", seconds, read)
         combine = partial(observed.combine, settings, self._namer, self._task, told, script)
         if not (seen := self._bounded("SQL and facets", _OWN_SECONDS, combine)):
             return None

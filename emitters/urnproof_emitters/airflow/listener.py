@@ -3,20 +3,21 @@
 import atexit
 import contextlib
 import logging
+import math
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from airflow.listeners import hookimpl
 
-from urnproof_emitters import proposals, urns
-from urnproof_emitters.airflow import describe, lineage, versions
+from urnproof_emitters import edges, masking, outbox, proposals, urns
+from urnproof_emitters.airflow import describe, lineage, patience, versions
 from urnproof_emitters.airflow.destination import Destination, destinations
 from urnproof_emitters.airflow.settings import Settings, killed
-from urnproof_emitters.outbox import Parcel
-from urnproof_emitters.proposals import Proposal
+from urnproof_emitters.outbox import Parcel, Place
+from urnproof_emitters.proposals import Proposal, Value
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +26,8 @@ _OTHERS = {
     "datahub_airflow_plugin_lite": "datahub-airflow-plugin-lite",
 }
 _OUTCOMES = {"success": "SUCCESS", "failed": "FAILURE", "up_for_retry": "FAILURE", "skipped": "SKIPPED"}
+# Of the time that Airflow leaves us, the rest is kept for sending.
+_SHARE_FOR_LINEAGE = 0.65
 
 
 def _now() -> int:
@@ -62,11 +65,31 @@ def _key(instance: Any) -> tuple[object, ...]:
     return instance.dag_id, instance.run_id, instance.task_id, versions.map_index(instance)
 
 
+def _is_complete(attempt: _Attempt, found: lineage.Lineage, outcome: str) -> bool:
+    if found.gaps:
+        gaps = masking.text(versions.masked("; ".join(found.gaps)))
+        log.warning("DataHub: the lineage may be incomplete, so it is only added to what is stored: %s", gaps)
+    # The copies of a mapped task share one job, so each may hold only a part of its lineage.
+    partial_copy = versions.map_index(attempt.instance) >= 0 and (
+        found.varies or lineage.declared(attempt.instance.task) != attempt.iolets
+    )
+    return outcome == "SUCCESS" and not (found.gaps or partial_copy)
+
+
+def _columns(job: str, found: lineage.Lineage, stored: Value | None, *, complete: bool) -> Iterator[Proposal]:
+    if found.columns and stored is None:
+        log.warning("DataHub: column lineage is not sent, as the token may not read %s", job)
+    return edges.of_columns(job, edges.JOB_ASPECT, found.columns, stored, complete=complete)
+
+
 class Listener:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._attempts: dict[tuple[object, ...], _Attempt] = {}
         self._used: list[Destination] = []
+        # Whether anything has been queued since the last wait.
+        self._owes_wait = False
+        self._latest_instance: Any = None
 
     @hookimpl
     def on_dag_run_running(self, dag_run: Any) -> None:
@@ -79,9 +102,10 @@ class Listener:
         with _logged("the start of the task"):
             self._end_unheard()
             if self._wants(task_instance.dag_id):
-                self._ask_supervisor(task_instance)
+                self._attend(task_instance)
                 attempt = self._attempts[_key(task_instance)] = _Attempt(self._settings, task_instance)
-                self._put(attempt.opening)
+                is_slow = lineage.is_slow(self._settings, task_instance.task)
+                self._put(Parcel(attempt.opening, None if is_slow else self._stored_lineage(attempt)))
 
     @hookimpl
     def on_task_instance_success(self, task_instance: Any) -> None:
@@ -98,8 +122,9 @@ class Listener:
     @hookimpl
     def before_stopping(self) -> None:
         with _logged("what is left"):
+            deadline = patience.deadline(self._latest_instance, None)
             self._end_unheard()
-            self._wait()
+            self._wait(deadline)
 
     def _wants(self, dag_id: str) -> bool:
         return not killed() and self._settings.dag_filter_str.allows(dag_id)
@@ -128,19 +153,26 @@ class Listener:
         self._used = destinations(settings)
         return self._used
 
-    def _ask_supervisor(self, instance: Any) -> None:
+    def _attend(self, instance: Any) -> None:
+        self._latest_instance = instance
         if versions.is_supervised(instance):
             for each in self._destinations():
                 each.ask_supervisor()
 
-    def _put(self, sent: Iterable[Proposal], prelude: Any = None) -> None:
-        parcel = Parcel(list(sent), prelude)
-        for each in self._destinations() if parcel.proposals else ():
-            each.outbox.put(parcel)
+    def _put(self, parcel: Parcel, deadline: float = math.inf) -> None:
+        for destination in self._destinations() if parcel.proposals or parcel.sequel else ():
+            destination.outbox.put(parcel)
+            self._owes_wait = True
+        if not self._settings.threaded:
+            self._wait(deadline)
 
-    def _wait(self) -> None:
-        for each in self._used:
-            each.outbox.wait()
+    def _wait(self, deadline: float) -> None:
+        until = min(deadline, time.monotonic() + self._settings.patience)
+        owes_wait, self._owes_wait = self._owes_wait, False
+        outbox.wait_for_all([destination.outbox for destination in self._used if owes_wait], until)
+
+    def _stored_lineage(self, attempt: _Attempt) -> Place | None:
+        return (attempt.run.job, edges.JOB_ASPECT) if self._settings.enable_datajob_lineage else None
 
     def _announce(self, dag: Any) -> None:
         flow = describe.Flow(self._settings, dag)
@@ -152,71 +184,65 @@ class Listener:
                 continue
             sent += flow.job(task)
             if self._settings.enable_datajob_lineage:
-                sent += proposals.job_lineage(job, (), (), flow.upstream_jobs(task), complete=True)
-        self._put(sent, partial(flow.retractions, list(dag.task_ids)))
+                sent += edges.of_job(job, (), (), flow.upstream_jobs(task), complete=True)
+        self._put(Parcel(sent, (flow.urn, "dataFlowInfo"), partial(flow.retractions, list(dag.task_ids))))
 
     def _end_unheard(self) -> None:
         """Until Airflow 3.1 no hook is called for a task that skips itself, or is marked while it runs."""
         for key, attempt in list(self._attempts.items()):
-            state = getattr(attempt.instance, "state", None)
-            state = getattr(state, "value", state)
+            state = versions.state(attempt.instance)
             if attempt.process == os.getpid() and state in _OUTCOMES:
-                self._end(attempt.instance, _OUTCOMES[state])
+                self._end(attempt.instance, _OUTCOMES[state], is_heard=False)
             elif state != "running":
                 self._attempts.pop(key, None)
 
-    def _end(self, instance: Any, outcome: str) -> None:
+    def _end(self, instance: Any, outcome: str, *, is_heard: bool = True) -> None:
         with _logged("the end of the task"):
             attempt = self._attempts.pop(_key(instance), None)
             if not self._wants(instance.dag_id):
                 return
-            self._ask_supervisor(instance)
+            deadline = patience.deadline(instance, outcome if is_heard else None)
+            self._attend(instance)
             if attempt is None:
-                self._end_from_outside(instance, outcome)
+                self._end_from_outside(instance, outcome, deadline)
                 return
             # The opening is repeated in case it was lost. The outbox knows if it was not.
-            sent = list(attempt.opening)
-            if self._settings.capture_executions:
-                sent.append(attempt.run.end(_now(), outcome))
+            ending = [attempt.run.end(_now(), outcome)] if self._settings.capture_executions else []
+            parcel = Parcel([*attempt.opening, *ending])
             with _logged("the lineage of the task"):
-                if self._settings.enable_datajob_lineage:
-                    collector = lineage.Collector(self._settings, instance, attempt.context)
-                    if collector.is_slow:
-                        self._put(sent)
-                        sent = []
-                    sent += self._lineage(attempt, collector.collect(outcome), outcome)
-            self._put(sent)
-            self._wait()
+                if place := self._stored_lineage(attempt):
+                    cutoff = deadline - (1 - _SHARE_FOR_LINEAGE) * (deadline - time.monotonic())
+                    if lineage.is_slow(self._settings, instance.task) and self._settings.threaded:
+                        self._put(parcel._replace(reads=place))
+                        parcel = Parcel([])
+                    found = lineage.Collector(self._settings, instance, attempt.context, cutoff).collect(
+                        outcome
+                    )
+                    complete = _is_complete(attempt, found, outcome)
+                    sent = [*parcel.proposals, *self._tables(attempt, found, outcome, complete=complete)]
+                    columns = partial(_columns, attempt.run.job, found, complete=complete)
+                    parcel = Parcel(sent, place, sequel=columns if found.columns or complete else None)
+            self._put(parcel, deadline)
+            self._wait(deadline)
 
-    def _end_from_outside(self, instance: Any, outcome: str) -> None:
+    def _end_from_outside(self, instance: Any, outcome: str, deadline: float) -> None:
         """The task failed before it ran, or this is the scheduler or the API server. So nothing waits."""
         if self._settings.capture_executions:
             run, now = describe.Run(self._settings, instance), _now()
-            self._put([run.properties(now).if_absent(), *run.links(), run.end(now, outcome)])
-
-    def _lineage(self, attempt: _Attempt, found: lineage.Lineage, outcome: str) -> Iterator[Proposal]:
-        settings, instance, run = self._settings, attempt.instance, attempt.run
-        if found.gaps:
-            gaps = versions.masked("; ".join(found.gaps))
-            log.warning(
-                "DataHub: the lineage may be incomplete, so it is only added to what is stored: %s", gaps
+            self._put(
+                Parcel([run.properties(now).if_absent(), *run.links(), run.end(now, outcome)]), deadline
             )
-        # The copies of a mapped task share one job, so each may hold only a part of its lineage.
-        partial_copy = versions.map_index(instance) >= 0 and (
-            found.varies or lineage.declared(instance.task) != attempt.iolets
-        )
-        complete = outcome == "SUCCESS" and not (found.gaps or partial_copy)
-        after = attempt.flow.upstream_jobs(instance.task) | found.jobs
+
+    def _tables(
+        self, attempt: _Attempt, found: lineage.Lineage, outcome: str, *, complete: bool
+    ) -> Iterator[Proposal]:
+        settings, run = self._settings, attempt.run
+        after = attempt.flow.upstream_jobs(attempt.instance.task) | found.jobs
         if settings.materialize_iolets:
             yield from map(proposals.dataset_key, sorted(found.inputs | found.outputs))
-        yield from proposals.job_lineage(
-            run.job, found.inputs, found.outputs, after, found.columns, complete=complete
-        )
+        yield from edges.of_job(run.job, found.inputs, found.outputs, after, complete=complete)
         if settings.capture_executions and outcome != "SKIPPED":
-            for each in proposals.run_lineage(run.urn, found.inputs, found.outputs):
-                yield each if complete else each.if_absent()
-            if partial_copy:
-                yield from proposals.more_run_lineage(run.urn, found.inputs, found.outputs)
+            yield from edges.of_run(run.urn, found.inputs, found.outputs, complete=complete)
         if settings.capture_executions and settings.materialize_iolets and outcome == "SUCCESS":
             now, actor = _now(), describe.ACTOR
             for urn in sorted(found.outputs):

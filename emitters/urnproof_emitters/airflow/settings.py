@@ -7,10 +7,11 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from urnproof_emitters import urns
-from urnproof_emitters.gms import EMIT_MODES, MAX_RETRIES
+from urnproof_emitters.gms import EMIT_MODES
 
 KILL_SWITCH = "AIRFLOW_VAR_DATAHUB_AIRFLOW_PLUGIN_DISABLE_LISTENER"
 _THREAD = "DATAHUB_AIRFLOW_PLUGIN_RUN_IN_THREAD"
+_MAX_RETRIES = 10
 _TRUE, _FALSE = ("true", "t", "yes", "y", "on", "1"), ("false", "f", "no", "n", "off", "0")
 
 
@@ -42,7 +43,7 @@ class Settings(NamedTuple):
     token: str | None = None
     conn_id: str = "datahub_rest_default"
     timeout_sec: float = 10
-    retries: int = 2
+    retries: int | None = None
     ssl_verify: bool = True
     emit_mode: str = "ASYNC"
     cluster: str = "prod"
@@ -65,7 +66,6 @@ class Settings(NamedTuple):
     s3_extension: str = "keep"
     connection_naming: Mapping[str, Override] = {}
     threaded: bool = True
-    # A task needs two or three requests, so this covers a GMS that takes over two seconds for each.
     patience: float = 8
 
     def __repr__(self) -> str:
@@ -103,8 +103,8 @@ def _timeout(text: str) -> float:
 
 
 def _retries(text: str) -> int:
-    if not 0 <= (number := int(text)) <= MAX_RETRIES:
-        raise ValueError(f"{text} is not between 0 and {MAX_RETRIES}")
+    if not 0 <= (number := int(text)) <= _MAX_RETRIES:
+        raise ValueError(f"{text} is not between 0 and {_MAX_RETRIES}")
     return number
 
 

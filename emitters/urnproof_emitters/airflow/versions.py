@@ -83,6 +83,11 @@ def is_resumed(instance: Any) -> bool:
     return bool(getattr(source, "next_method", None) or getattr(source, "task_reschedule_count", 0))
 
 
+def state(instance: Any) -> Any:
+    found = getattr(instance, "state", None)
+    return getattr(found, "value", found)
+
+
 def map_index(instance: Any) -> int:
     index = getattr(instance, "map_index", None)
     return -1 if index is None else int(index)

@@ -4,13 +4,15 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from urnproof_emitters import naming, proposals, urns
+from urnproof_emitters import masking, naming, proposals, urns
 from urnproof_emitters.dagster import datasets, internals
 from urnproof_emitters.dagster.config import DatahubDagsterSourceConfig
 from urnproof_emitters.dagster.internals import Asset, Key
 from urnproof_emitters.proposals import Proposal, upsert
 
 DAGSTER = "dagster"
+ACTOR = urns.owner(DAGSTER)
+SCHEMA, COLUMN_LINEAGE = "dagster/column_schema", "dagster/column_lineage"
 
 _QUERY_ACTOR = urns.owner("_ingestion")
 _FIELD_TYPES = {
@@ -25,6 +27,7 @@ _FIELD_TYPES = {
         "float",
         "double",
         "real",
+        "hugeint",
     ),
     "StringType": ("str", "text", "char", "varchar"),
     "BooleanType": ("bool",),
@@ -40,7 +43,8 @@ def plain(value: Any) -> Any:
 
 
 def properties(metadata: Mapping[str, Any] | None) -> dict[str, str]:
-    return {str(key): proposals.cut(str(plain(value))) for key, value in (metadata or {}).items()}
+    masked = masking.value({str(key): plain(value) for key, value in (metadata or {}).items()})
+    return {key: proposals.shown(str(value)) for key, value in masked.items()}
 
 
 class Tables(NamedTuple):
@@ -52,60 +56,75 @@ class Tables(NamedTuple):
 class Assets:
     def __init__(self, config: DatahubDagsterSourceConfig, repository: Any) -> None:
         self._config, self._repository = config, repository
+        self._defined: dict[Key, Asset | None] = {}
 
     def urn(self, key: Sequence[str]) -> str:
         return urns.dataset(DAGSTER, ".".join(key), self._config.env)
 
     def defined(self, key: Key) -> Asset | None:
-        return internals.asset(self._repository, key)
+        if key not in self._defined:
+            self._defined[key] = internals.asset(self._repository, key)
+        return self._defined[key]
 
     def group_tags(self, keys: Iterable[Key]) -> set[str]:
         return {
             urns.tag(f"asset_group:{each.group}") for each in map(self.defined, keys) if each and each.group
         }
 
-    def table(self, key: Sequence[str]) -> str | None:
-        """The table that a key names: `env/platform/database/schema/table`, or as the converter says."""
+    def table(self, key: Sequence[str], reported: Mapping[str, Any] | None = None) -> str | None:
+        """As the converter says, or else a key `env/platform/database/schema/table`, or else the metadata."""
         if convert := self._config.asset_keys_to_dataset_urn_converter:
             converted = convert(list(key))
             return None if converted is None else datasets.checked(converted)
         if len(key) < 3 or key[0].upper() not in urns.ENVS:
-            return None
+            return self._named_table(tuple(key), reported or {})
         named = naming.table(key[1], key[2:])
         return datasets.checked(urns.dataset(named.platform, named.name, key[0]))
+
+    def _named_table(self, key: Key, reported: Mapping[str, Any]) -> str | None:
+        """dbt and Dagster's IO managers give a table's name. Its platform must be known too."""
+        defined = self.defined(key)
+        metadata = {**(defined.metadata if defined else {}), **reported}
+        parts = [part.strip('"`[]') for part in str(plain(metadata.get("dagster/table_name", ""))).split(".")]
+        storage = plain(metadata.get("dagster/storage_kind"))
+        kinds = {str(storage)} if storage else defined.kinds if defined else set()
+        platforms = list(naming.DEPTHS.keys() & set(map(naming.platform_of, kinds)))
+        if len(platforms) != 1 or len(parts) < naming.DEPTHS[platforms[0]]:
+            return None
+        named = naming.table(platforms[0], parts)
+        return datasets.checked(urns.dataset(named.platform, named.name, self._config.env))
+
+    def column_edges(self, key: Key, lineage: Any) -> Iterator[tuple[str, str]]:
+        """`lineage` is Dagster's TableColumnLineage."""
+        for column, sources in lineage.deps_by_column.items():
+            for source in sources:
+                upstream = urns.field(datasets.checked(self.urn(source.asset_key.path)), source.column_name)
+                yield upstream, urns.field(self.urn(key), column)
 
     def describe(
         self, key: Key, description: str | None, shown: dict[str, str], *, observed: bool = False
     ) -> Iterator[Proposal]:
         urn, defined = self.urn(key), self.defined(key)
-        description = description or (defined and defined.description) or None
-        fields = {"name": key[-1], "description": description and proposals.cut(description)}
+        description = proposals.description(description or (defined.description if defined else None))
         if observed:
             # An observation adds to what the last materialization said.
-            changes: dict[tuple[str, ...], Any] = {(name,): text for name, text in fields.items() if text}
-            changes |= {("customProperties", name): text for name, text in shown.items()}
+            changes: proposals.Changes = {("name",): key[-1]}
+            # That may have brought a description of its own.
+            changes |= {("description",): description} if description and not (defined and defined.op) else {}
+            changes |= {("customProperties", name): text for name, text in shown.items() if name}
             yield from proposals.patch(urn, "datasetProperties", changes)
         else:
-            yield upsert(urn, "datasetProperties", customProperties=shown, **fields)
+            yield upsert(
+                urn, "datasetProperties", customProperties=shown, name=key[-1], description=description
+            )
         yield proposals.present(urn)
         yield upsert(urn, "subTypes", typeNames=["Asset"])
         yield from proposals.in_instance(urn, DAGSTER, self._config.platform_instance)
-        yield from proposals.tags(urn, self.group_tags([key]))
+        yield from proposals.attributed_tags(urn, ACTOR, self.group_tags([key]), complete=bool(defined))
         steps = [*filter(None, [defined and defined.group]), *key[:-1]]
         path = upsert(urn, "browsePathsV2", path=[{"id": step} for step in steps])
         # Only the sensor of the asset's own code location knows its group.
         yield path if defined else path.if_absent()
-
-    def links(
-        self, urn: str, upstreams: Iterable[str], downstreams: Iterable[str], *, materialize: bool
-    ) -> Iterator[Proposal]:
-        """Patches, since a table has other upstreams too."""
-        upstreams, downstreams = sorted(set(upstreams) - {urn}), sorted(set(downstreams) - {urn})
-        if materialize:
-            yield from map(proposals.dataset_key, (*upstreams, *downstreams))
-        for target, sources in ((urn, upstreams), *((each, [urn]) for each in downstreams)):
-            added = {("upstreams", each): {"dataset": each, "type": "TRANSFORMED"} for each in sources}
-            yield from proposals.patch(target, "upstreamLineage", added)  # type: ignore[arg-type]
 
 
 def tables_in(text: str, table: str) -> Tables:
@@ -143,7 +162,7 @@ def query(text: str, asset_urn: str, table: str, subjects: set[str], millis: int
         f"urn:li:query:dagster_{hashlib.sha256(identity).hexdigest()}",
         {"time": millis, "actor": _QUERY_ACTOR},
     )
-    statement = {"value": proposals.cut(text), "language": "SQL"}
+    statement = {"value": proposals.shown(text), "language": "SQL"}
     yield upsert(
         urn, "queryProperties", statement=statement, source="SYSTEM", created=stamp, lastModified=stamp
     )
@@ -152,7 +171,10 @@ def query(text: str, asset_urn: str, table: str, subjects: set[str], millis: int
     yield upsert(urn, "subTypes", typeNames=["Query"])
 
 
-def schema(urn: str, table_schema: Any) -> Proposal:
+def schema(urn: str, table_schema: Any, documented: Any = None) -> Proposal:
+    """Both are Dagster's TableSchema. The second has descriptions for columns that lack one."""
+    known = {column.name.lower(): column.description for column in getattr(plain(documented), "columns", ())}
+
     def kind(native: str) -> str:
         return next(
             (name for name, starts in _FIELD_TYPES.items() if native.lower().startswith(starts)), "NullType"
@@ -160,13 +182,15 @@ def schema(urn: str, table_schema: Any) -> Proposal:
 
     columns = [
         {
-            "fieldPath": each.name,
-            "nativeDataType": each.type,
-            "type": {"type": {f"com.linkedin.schema.{kind(each.type)}": {}}},
-            "nullable": each.constraints.nullable,
-            **({"description": each.description} if each.description else {}),
+            "fieldPath": column.name,
+            "nativeDataType": column.type,
+            "type": {"type": {f"com.linkedin.schema.{kind(column.type)}": {}}},
+            "nullable": column.constraints.nullable,
+            **({"description": text} if text else {}),
         }
-        for each in plain(table_schema).columns
+        # A GMS refuses a schema in which a name is empty or occurs twice.
+        for column in {column.name: column for column in plain(table_schema).columns if column.name}.values()
+        for text in [proposals.description(column.description or known.get(column.name.lower()))]
     ]
     empty = {"com.linkedin.schema.OtherSchema": {"rawSchema": ""}}
     fields = {"schemaName": "", "version": 0, "hash": "", "platformSchema": empty, "fields": columns}

@@ -6,6 +6,7 @@ from typing import Any
 
 from urnproof_emitters import urns
 from urnproof_emitters.connection import Tls
+from urnproof_emitters.delivery import Delivery
 from urnproof_emitters.gms import EMIT_MODES, Gms
 
 
@@ -64,13 +65,11 @@ class DatahubDagsterSourceConfig:
                 # The text "false" would count as true.
                 raise TypeError(f"{each.name}: {value!r} is neither True nor False")
 
-    def connect(self, lifetime: float) -> Gms:
+    def connect(self, deadline: float) -> Delivery:
         client: DatahubClientConfig = self.datahub_client_config
-        return Gms(
+        gms = Gms(
             _resolved(client.server) or "",
             _resolved(client.token),
-            timeout=client.timeout_sec or 30,
-            retries=2 if client.retry_max_times is None else max(client.retry_max_times, 0),
             tls=Tls(
                 not client.disable_ssl_verification,
                 client.ca_certificate_path,
@@ -79,8 +78,9 @@ class DatahubDagsterSourceConfig:
             ),
             headers=client.extra_headers,
             asynchronous=EMIT_MODES[self.emit_mode],
-            lifetime=lifetime,
         )
+        retries = 2 if client.retry_max_times is None else max(client.retry_max_times, 0)
+        return Delivery(gms, client.timeout_sec or 30, retries, deadline)
 
 
 def _resolved(text: Any) -> str | None:

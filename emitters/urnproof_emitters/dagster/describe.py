@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import quote
 
-from urnproof_emitters import proposals, urns
+from urnproof_emitters import edges, masking, proposals, urns
 from urnproof_emitters.dagster import assets, internals
-from urnproof_emitters.dagster.assets import DAGSTER
+from urnproof_emitters.dagster.assets import ACTOR, DAGSTER
 from urnproof_emitters.dagster.config import DatahubDagsterSourceConfig
 from urnproof_emitters.dagster.history import History
 from urnproof_emitters.dagster.internals import Job, Op
@@ -31,7 +31,7 @@ class Description:
         self._flow = urns.flow(
             DAGSTER, f"{self._prefix}/{run.job_name}", config.env, config.platform_instance
         )
-        base = (config.dagster_url or "").rstrip("/")
+        base = masking.text(config.dagster_url or "").rstrip("/")
         if in_cloud and base and not base.endswith(f"/{deployment}"):
             base += f"/{deployment}"
         location = f"/locations/{quote(origin.location, safe='')}" if origin.location else ""
@@ -46,7 +46,7 @@ class Description:
         for key in self._history.steps:
             steps[internals.op_of(key)].append(key)
         ops = job.ops if job else {}
-        sure = bool(job and job.whole and self._history.outcome == "SUCCESS" and not lineage.gaps)
+        sure = self._is_whole(job) and not lineage.gaps
         # Those that have shown all that they write. An op's inputs come from the ops before it.
         shown_all = {
             name
@@ -69,16 +69,22 @@ class Description:
             self._flow,
             "dataFlowInfo",
             name=_short(self._run.job_name),
-            description=job and job.description and proposals.cut(job.description),
+            description=proposals.description(job.description if job else None),
             externalUrl=self._job_page,
             env=self._config.env,
             customProperties=assets.properties(job.metadata if job else None),
-            lastModified={"time": int(self._history.end * 1000), "actor": urns.owner(DAGSTER)},
+            lastModified={"time": int(self._history.end * 1000), "actor": ACTOR},
         )
         yield info if job else info.if_absent()
         yield proposals.present(self._flow)
         yield from proposals.in_instance(self._flow, DAGSTER, self._config.platform_instance)
-        yield from proposals.tags(self._flow, map(urns.tag, job.tags if job else ()))
+        if job:
+            yield from proposals.attributed_tags(
+                self._flow, ACTOR, map(urns.tag, job.tags), complete=self._is_whole(job)
+            )
+
+    def _is_whole(self, job: Job | None) -> bool:
+        return bool(job and job.whole and self._history.outcome == "SUCCESS")
 
     def _job_urn(self, name: str) -> str:
         return urns.job(self._flow, f"{self._prefix}/{name}")
@@ -90,24 +96,26 @@ class Description:
             "dataJobInfo",
             name=_short(op.name),
             type={"string": "COMMAND"},
-            description=op.description and proposals.cut(op.description),
+            description=proposals.description(op.description),
             externalUrl=self._job_page and f"{self._job_page}/{op.name.replace('.', '/')}",
             env=self._config.env,
         )
         yield proposals.present(urn)
         yield upsert(urn, "subTypes", typeNames=["Op"])
-        yield from proposals.tags(urn, {*map(urns.tag, op.tags), *self._assets.group_tags(op.assets)})
+        tags = {*map(urns.tag, op.tags), *self._assets.group_tags(op.assets)}
+        is_all = complete and all(map(self._assets.defined, op.assets))
+        yield from proposals.attributed_tags(urn, ACTOR, tags, complete=is_all)
         inputs, outputs = touched.inputs, touched.outputs
         after = {self._job_urn(name) for name, _ in op.upstreams if self._config.connect_ops_to_ops}
         yield from map(proposals.dataset_key, sorted(inputs | outputs))
-        yield from proposals.job_lineage(urn, inputs, outputs, after, complete=complete)
+        yield from edges.of_job(urn, inputs, outputs, after, complete=complete)
 
     def _step(self, key: str, lineage: Lineage) -> Iterator[Proposal]:
         step, name = self._history.steps[key], f"{self._run.run_id}.{self._prefix}/{key}"
         shown = {"step_key": key, "attempts": step.attempts, "start_time": step.start}
         if step.start:
             touched = lineage.of_step(key)
-            yield from proposals.run_lineage(self._run_urn(name), touched.inputs, touched.outputs)
+            yield from edges.of_run(self._run_urn(name), touched.inputs, touched.outputs, complete=True)
         shown["end_time"] = step.end or self._history.end
         yield from self._process(name, self._job_urn(internals.op_of(key)), shown, step.outcome)
 

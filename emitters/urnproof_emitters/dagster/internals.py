@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from dagster import AssetKey, DagsterEventType, RunStatusSensorContext
 
 Key = tuple[str, ...]
+# What an op takes from the op before it, if it only waits for a check.
+CHECK: Key = ()
 
 
 class Op(NamedTuple):
@@ -35,6 +37,10 @@ class Asset(NamedTuple):
     description: str | None
     metadata: Mapping[str, Any]
     dependencies: list[Key]
+    kinds: set[str]
+    # The op that materializes it, and whether that makes other assets too.
+    op: str | None
+    has_siblings: bool
 
 
 class Origin(NamedTuple):
@@ -69,6 +75,12 @@ def job(instance: Any, run: Any) -> Job | None:
     }
     for (name, _), key in assets.items():
         ops[name].assets.add(key)
+    assets |= {
+        (op_of(step.key), output.name): CHECK
+        for step in steps
+        for output in step.outputs
+        if getattr(output.properties, "asset_check_key", None)
+    }
     for step in steps:
         for handle in (handle for each in step.inputs for handle in each.upstream_output_handles):
             upstream = op_of(handle.step_key)
@@ -122,7 +134,17 @@ def asset(repository: Any, key: Key) -> Asset | None:
         return None
     node = repository.asset_graph.get(wanted)
     parents = sorted(tuple(each.path) for each in node.parent_keys if each != wanted)
-    return Asset(node.group_name, getattr(node, "description", None), node.metadata, parents)
+    kinds = {tag.removeprefix("dagster/kind/") for tag in node.tags if tag.startswith("dagster/kind/")}
+    made_by = node.assets_def if node.is_materializable else None
+    return Asset(
+        node.group_name,
+        getattr(node, "description", None),
+        node.metadata,
+        parents,
+        kinds,
+        made_by and made_by.node_def.name,
+        bool(made_by and len(made_by.keys) > 1),
+    )
 
 
 def status_context(context: Any, run: Any, event: Any) -> RunStatusSensorContext:

@@ -8,14 +8,14 @@ from typing import Any
 
 from dagster import DagsterEventType, PathMetadataValue
 
-from urnproof_emitters import naming, urns
-from urnproof_emitters.dagster import assets, internals
+from urnproof_emitters import naming, proposals, urns
+from urnproof_emitters.dagster import assets, internals, upstreams
 from urnproof_emitters.dagster.config import DatahubDagsterSourceConfig
 from urnproof_emitters.dagster.datasets import checked
 from urnproof_emitters.dagster.history import History
 from urnproof_emitters.dagster.internals import Key, Op
-from urnproof_emitters.gms import Unavailable
 from urnproof_emitters.proposals import Proposal
+from urnproof_emitters.transport import Unavailable
 
 INPUTS, OUTPUTS = "datahub.inputs", "datahub.outputs"
 
@@ -38,7 +38,7 @@ class Touched:
 
 
 class Lineage:
-    """`gaps` say why it may be incomplete. `proposals` describe the assets."""
+    """`gaps` say why it may be incomplete. `proposals` describe the assets, and `made` has their edges."""
 
     def __init__(self, config: DatahubDagsterSourceConfig, known: assets.Assets, history: History) -> None:
         self._config, self._assets, self._history = config, known, history
@@ -50,6 +50,7 @@ class Lineage:
         self._materialized: set[Key] = set()
         self.gaps: list[str] = []
         self.proposals: list[Proposal] = []
+        self.made: dict[str, upstreams.Made] = {}
 
     @contextlib.contextmanager
     def guarded(self, what: str) -> Iterator[None]:
@@ -77,16 +78,16 @@ class Lineage:
         for name, step in self._history.steps.items():
             for entry in step.events:
                 with self.guarded(name):
-                    self._event(self._own[name], entry)
+                    self._event(internals.op_of(name), self._own[name], entry)
         for name, touched in (*self._common.items(), *self._own.items()):
             self._merged[internals.op_of(name)].add(touched)
         for op in ops.values():
-            for upstream, key in op.upstreams:
+            for upstream, key in (taken for taken in op.upstreams if taken[1] != internals.CHECK):
                 # An op also reads what the op before it wrote, or the one asset that it takes from it.
                 earlier = self._merged[upstream]
-                taken = earlier.by_asset[key] | earlier.by_asset[None] if key else earlier.outputs
-                self._common[op.name].inputs |= taken
-                self._merged[op.name].inputs |= taken
+                read = earlier.by_asset[key] | earlier.by_asset[None] if key else earlier.outputs
+                self._common[op.name].inputs |= read
+                self._merged[op.name].inputs |= read
 
     def of_op(self, name: str) -> Touched:
         return self._merged[name]
@@ -124,7 +125,7 @@ class Lineage:
             if name in metadata:
                 side |= self._valid(f"{name} of {source}", assets.plain(metadata[name]))
 
-    def _event(self, touched: Touched, entry: Any) -> None:
+    def _event(self, op: str, touched: Touched, entry: Any) -> None:
         kind = entry.dagster_event_type
         if kind is DagsterEventType.ASSET_MATERIALIZATION:
             self._materialized.add(tuple(entry.asset_materialization.asset_key.path))
@@ -133,7 +134,7 @@ class Lineage:
         elif kind is DagsterEventType.ASSET_OBSERVATION:
             self._materialized.add(tuple(entry.asset_observation.asset_key.path))
             if self._config.capture_asset_materialization:
-                self._observation(touched, entry.asset_observation)
+                self._observation(op, touched, entry.asset_observation)
         elif isinstance(path := internals.io_metadata(entry).get("path"), PathMetadataValue) and path.value:
             named = (
                 naming.from_uri(path.value)
@@ -150,22 +151,40 @@ class Lineage:
         table = self._config.capture_dataset_from_asset_key and self._assets.table(key)
         return {table} if table else set()
 
-    def _observation(self, touched: Touched, event: Any) -> None:
+    def _observation(self, op: str, touched: Touched, event: Any) -> None:
         key = tuple(event.asset_key.path)
-        touched.inputs |= self._stands_for(key)
-        if self._config.emit_assets:
-            shown = assets.properties(event.metadata)
-            self.proposals += self._assets.describe(key, event.description, shown, observed=True)
+        defined = self._assets.defined(key)
+        is_own = bool(defined and defined.op == op.partition(".")[0])
+        touched.inputs |= set() if is_own else self._stands_for(key)
+        # dagster-dbt reports a test in this way, and all that it says is about the test.
+        is_test = str(assets.plain(event.metadata.get("unique_id"))).startswith(("test.", "unit_test."))
+        if self._config.emit_assets and not (is_own and is_test):
+            shown = {} if is_test else assets.properties(event.metadata)
+            self.proposals += self._assets.describe(key, None, shown, observed=True)
 
     def _materialization(self, touched: Touched, event: Any, millis: int) -> None:
-        config, key, metadata = self._config, tuple(event.asset_key.path), event.metadata
-        urn, name = checked(self._assets.urn(key)), "/".join(key)
-        self._take(touched, key, metadata, name)
+        key, gaps = tuple(event.asset_key.path), len(self.gaps)
+        urn, defined = checked(self._assets.urn(key)), self._assets.defined(key)
+        self._take(touched, key, event.metadata, "/".join(key))
+        reads, writes = self._tables(key, event.metadata, millis)
+        if self._config.emit_assets:
+            self._describe(key, event, reads, writes, is_sure=len(self.gaps) == gaps)
+            touched.by_asset[key].add(urn)
+        else:
+            touched.inputs |= reads
+            touched.by_asset[key] |= writes
+        # The assets that it depends on may be outside this run.
+        for dependency in set(defined.dependencies if defined else ()) - self._planned:
+            touched.inputs |= self._stands_for(dependency)
+
+    def _tables(self, key: Key, metadata: Mapping[str, Any], millis: int) -> tuple[set[str], set[str]]:
+        """Those that an asset reads, and those that it writes."""
+        config, name = self._config, "/".join(key)
         reads, writes, table = set(), set(), None
         with self.guarded(name):
             if "datahub_urn" in metadata:
                 writes.add(table := checked(assets.plain(metadata["datahub_urn"])))
-            elif (table := self._assets.table(key)) and config.capture_dataset_from_asset_key:
+            elif (table := self._assets.table(key, metadata)) and config.capture_dataset_from_asset_key:
                 writes.add(table)
         text = next(
             (assets.plain(value) for label, value in metadata.items() if label.lower() == "query"), None
@@ -177,17 +196,30 @@ class Lineage:
             # A table that the script fills and then reads would make a cycle.
             reads |= self._valid(name, found.reads) - writes
             if config.emit_queries and (found.reads or found.writes):
-                self.proposals += assets.query(text, urn, table, reads | writes, millis)
-        if config.emit_assets:
-            self.proposals += self._assets.describe(key, event.description, assets.properties(metadata))
-            self.proposals += self._assets.links(
-                urn, reads, writes, materialize=config.materialize_dependencies
+                self.proposals += assets.query(text, self._assets.urn(key), table, reads | writes, millis)
+        return reads, writes
+
+    def _describe(self, key: Key, event: Any, reads: set[str], writes: set[str], *, is_sure: bool) -> None:
+        config, urn, defined = self._config, self._assets.urn(key), self._assets.defined(key)
+        metadata = dict(event.metadata)
+        # Each partition may have tables of its own, and another code location does not know the dependencies.
+        sees_all = defined and event.partition is None and config.enable_asset_query_metadata_parsing
+        made = self.made.setdefault(urn, upstreams.Made(self._history.outcome == "SUCCESS"))
+        made.complete &= bool(is_sure and sees_all)
+        made.sources |= reads
+        made.tables |= writes
+        if defined and (defined.has_siblings or "dbt" in defined.kinds):
+            # The edges of an op that makes several assets do not say which of them needs which.
+            made.sources |= self._valid("/".join(key), map(self._assets.urn, defined.dependencies))
+        if hasattr(assets.plain(metadata.get(assets.COLUMN_LINEAGE)), "deps_by_column"):
+            made.columns.update(
+                self._assets.column_edges(key, assets.plain(metadata.pop(assets.COLUMN_LINEAGE)))
             )
-            touched.by_asset[key].add(urn)
-        else:
-            touched.inputs |= reads
-            touched.by_asset[key] |= writes
-        # The assets that it depends on may be outside this run.
-        defined = self._assets.defined(key)
-        for dependency in set(defined.dependencies if defined else ()) - self._planned:
-            touched.inputs |= self._stands_for(dependency)
+        if hasattr(assets.plain(metadata.get(assets.SCHEMA)), "columns"):
+            documented = defined and defined.metadata.get(assets.SCHEMA)
+            self.proposals.append(assets.schema(urn, metadata.pop(assets.SCHEMA), documented))
+        shown = assets.properties(metadata)
+        shown |= {upstreams.TABLES: "\n".join(sorted(made.tables))} if made.tables else {}
+        self.proposals += self._assets.describe(key, event.description, shown)
+        if config.materialize_dependencies:
+            self.proposals += map(proposals.dataset_key, sorted((reads | writes) - {urn}))

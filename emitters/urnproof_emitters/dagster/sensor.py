@@ -2,8 +2,8 @@
 
 import hashlib
 import time
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
 from typing import Any
 
 from dagster import (
@@ -17,20 +17,25 @@ from dagster import (
     sensor,
 )
 
-from urnproof_emitters.dagster import assets, history, internals
+from urnproof_emitters import masking, urns
+from urnproof_emitters.dagster import assets, history, internals, upstreams
 from urnproof_emitters.dagster.config import DatahubDagsterSourceConfig
 from urnproof_emitters.dagster.cursor import Cursor
 from urnproof_emitters.dagster.describe import Description
 from urnproof_emitters.dagster.lineage import Lineage
 from urnproof_emitters.dagster.standins import DagsterGenerator, DataHubGraph
-from urnproof_emitters.gms import BATCH, Gms, Unavailable, without_repeats
+from urnproof_emitters.delivery import BATCH, Delivery, compacted
 from urnproof_emitters.proposals import Proposal
+from urnproof_emitters.transport import Refused, Unavailable
 
 # The daemon gives up on a tick after 60 s, and then forgets its cursor. No new batch is begun after the first
 # of these, and none is waited for after the second.
 WORKING_SECONDS, WAITING_SECONDS = 25, 45
 # A run that cannot be read is tried on so many ticks, in case the cause passes.
 MAX_TRIES = 5
+_VERSION_CHECK_SECONDS = 3600
+# It does no harm to write these early or twice. A flow, an op and an asset have the first, a run the second.
+_WITNESS_ASPECTS = ("status", "dataProcessInstanceRelationships")
 
 
 def make_datahub_sensor(
@@ -52,6 +57,8 @@ def make_datahub_sensor(
     if monitored and monitor_all_code_locations:
         raise ValueError("give either monitored_jobs or monitor_all_code_locations")
 
+    version_check_due = 0.0
+
     @sensor(
         name=name or "datahub_sensor",
         minimum_interval_seconds=minimum_interval_seconds,
@@ -60,30 +67,38 @@ def make_datahub_sensor(
         **options,
     )
     def tick(context: SensorEvaluationContext) -> SkipReason:
-        if not (cursor := Cursor.load(context.cursor or "")):
+        nonlocal version_check_due
+        deadline = time.monotonic() + WAITING_SECONDS
+        if cursor := Cursor.load(context.cursor or ""):
+            with closing(config.connect(deadline)) as delivery:
+                wanted = None if monitor_all_code_locations else monitored
+                said = _Tick(config, context, delivery, cursor, wanted).run()
+        else:
             context.update_cursor(Cursor.from_now(context.instance).dump())
-            return SkipReason("Runs that end from now on are sent to DataHub.")
-        with closing(config.connect(WAITING_SECONDS)) as gms:
-            delivery = _Delivery(
-                config, context, gms, cursor, None if monitor_all_code_locations else monitored
-            )
-            return SkipReason(delivery.run())
+            said = "Runs that end from now on are sent to DataHub."
+        if version_check_due <= time.monotonic():
+            version_check_due = time.monotonic() + _VERSION_CHECK_SECONDS
+            # A tick that has something to send reports what is wrong with the GMS or its address.
+            with suppress(Unavailable, Refused, ValueError), closing(config.connect(deadline)) as delivery:
+                if warning := delivery.age_warning():
+                    context.log.warning("DataHub: %s", warning)
+        return SkipReason(said)
 
     return tick
 
 
-class _Delivery:
+class _Tick:
     """`monitored` is None for every run of the instance, and empty for those of this code location."""
 
     def __init__(
         self,
         config: DatahubDagsterSourceConfig,
         context: Any,
-        gms: Gms,
+        delivery: Delivery,
         cursor: Cursor,
         monitored: list[Any] | None,
     ) -> None:
-        self._config, self._context, self._gms, self._cursor = config, context, gms, cursor
+        self._config, self._context, self._delivery, self._cursor = config, context, delivery, cursor
         self._monitored, self._instance, self._log = monitored, context.instance, context.log
         self._assets = assets.Assets(config, context.repository_def)
         self._stop = time.monotonic() + WORKING_SECONDS
@@ -117,7 +132,7 @@ class _Delivery:
         ending = record.event_log_entry
         try:
             run = self._instance.get_run_by_id(ending.run_id)
-            return without_repeats(self._proposals(run, ending)) if run and self._is_monitored(run) else []
+            return compacted(self._proposals(run, ending)) if run and self._is_monitored(run) else []
         except Unavailable:
             raise
         except Exception:  # noqa: BLE001
@@ -128,7 +143,7 @@ class _Delivery:
             return [] if tries >= MAX_TRIES else None
 
     def _proposals(self, run: Any, ending: Any) -> list[Proposal]:
-        config, graph = self._config, DataHubGraph(self._gms)
+        config, graph = self._config, DataHubGraph(self._delivery)
         self._log.info("Emitting metadata... %s", run.run_id)
         job = internals.job(self._instance, run)
         happened = history.read(self._instance, ending, paths=config.capture_input_output)
@@ -142,22 +157,31 @@ class _Delivery:
                 lineage.add_extracted(extract(context, generator, graph) or {}, ops)
         lineage.collect(ops)
         if lineage.gaps:
-            gaps = "; ".join(lineage.gaps[:20])
+            gaps = masking.text("; ".join(lineage.gaps[:20]))
             self._log.warning("The lineage of %s is only added to what is stored: %s", run.run_id, gaps)
         # What the extractor says of an asset comes after ours, and so wins.
-        lineage.proposals += graph.emitted
+        lineage.proposals = [*self._asset_edges(lineage.made), *lineage.proposals, *graph.emitted]
         return list(Description(config, self._assets, run, happened).proposals(job, lineage))
+
+    def _asset_edges(self, made: dict[str, upstreams.Made]) -> Iterator[Proposal]:
+        needed = [urn for urn, asset in made.items() if asset.complete or asset.columns]
+        stored = self._delivery.read(needed, upstreams.STORED_ASPECTS)
+        if stored is None:
+            self._log.warning("DataHub does not let us read assets, so their column lineage is not sent")
+        for urn, asset in made.items():
+            yield from asset.proposals(urn, None if stored is None else stored.get(urn, {}))
 
     def _send(self, record: Any, sent: list[Proposal]) -> bool:
         """Whether all is sent. A large run may take several ticks."""
         digest = hashlib.sha256("\n".join(each.urn + each.aspect for each in sent).encode()).hexdigest()[:16]
         partly = self._cursor.partly
         first = partly[1] if partly and (partly[0], partly[2]) == (record.storage_id, digest) else 0
+        witnesses = {urns.kind(found.urn): found for found in sent if found.aspect in _WITNESS_ASPECTS}
         for start in range(first, len(sent), BATCH):
             if self._accepted and time.monotonic() > self._stop:
                 return False
             batch = sent[start : start + BATCH]
-            for refusal in self._gms.send(batch):
+            for refusal in self._delivery.send(batch, list(witnesses.values())):
                 self._log.error("DataHub cannot store %s", refusal)
             for each in batch if self._config.debug_mode else ():
                 self._log.info("Emitted MCP: %s %s %s", each.urn, each.aspect, each.body)

@@ -4,19 +4,20 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from urnproof_emitters import urns
+from urnproof_emitters import proposals, urns
 from urnproof_emitters.dagster import assets
+from urnproof_emitters.dagster import upstreams as asset_edges
 from urnproof_emitters.dagster.config import DatahubDagsterSourceConfig
 from urnproof_emitters.dagster.datasets import DatasetUrn, checked
-from urnproof_emitters.gms import Gms
-from urnproof_emitters.proposals import IF_ABSENT, PATCH, UPSERT, Proposal
+from urnproof_emitters.delivery import Delivery
+from urnproof_emitters.proposals import IF_ABSENT, PATCH, UPSERT, Proposal, Value
 
 
 class DataHubGraph:
     """What is emitted here is sent with the run, so a read does not see it yet."""
 
-    def __init__(self, gms: Gms) -> None:
-        self._gms = gms
+    def __init__(self, delivery: Delivery) -> None:
+        self._delivery = delivery
         self.emitted: list[Proposal] = []
 
     def emit_mcp(self, mcp: Any, **_: Any) -> None:
@@ -36,18 +37,20 @@ class DataHubGraph:
     def get_aspect(self, entity_urn: object, aspect_type: Any) -> Any:
         """With an aspect's name, a dict. With one of DataHub's aspect classes, an instance."""
         if isinstance(aspect_type, str):
-            return self._gms.aspect(str(entity_urn), aspect_type)
-        found = self._gms.aspect(str(entity_urn), aspect_type.ASPECT_NAME)
+            return self._aspect(entity_urn, aspect_type)
+        found = self._aspect(entity_urn, aspect_type.ASPECT_NAME)
         # Those classes know the members of a union under their Avro names.
         text = json.dumps(found).replace('{"com.linkedin.', '{"com.linkedin.pegasus2avro.')
         return found and aspect_type.from_obj(json.loads(text))
 
     def exists(self, entity_urn: object) -> bool:
         kind = urns.kind(str(entity_urn))
-        return (
-            self._gms.aspect(str(entity_urn), "corpUserKey" if kind == "corpuser" else f"{kind}Key")
-            is not None
-        )
+        return self._aspect(entity_urn, "corpUserKey" if kind == "corpuser" else f"{kind}Key") is not None
+
+    def _aspect(self, urn: object, name: str) -> Value | None:
+        if (stored := self._delivery.read([str(urn)], [name])) is None:
+            raise PermissionError(f"the GMS does not let us read {name} of {urn}")
+        return stored.get(str(urn), {}).get(name)
 
 
 class DagsterGenerator:
@@ -75,9 +78,8 @@ class DagsterGenerator:
         dataset = self.dataset_urn_from_asset(asset_key)
         before, after = (list(map(checked, side or ())) for side in (upstreams, downstreams))
         graph.emitted += self._assets.describe(tuple(asset_key), description, assets.properties(properties))
-        graph.emitted += self._assets.links(
-            dataset.urn(), before, after, materialize=bool(materialize_dependencies)
-        )
+        graph.emitted += map(proposals.dataset_key, (*before, *after) if materialize_dependencies else ())
+        graph.emitted += asset_edges.extracted(dataset.urn(), before, after)
         if schema:
             graph.emitted.append(assets.schema(dataset.urn(), schema))
         return dataset
