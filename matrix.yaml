@@ -243,6 +243,13 @@ stacks:
     packages: [dagster==1.13.27, dagster-snowflake-pandas, fakesnow==0.11.11]
     emitters: *sensor
 
+  dagster1.13-dbt:
+    <<: *dagster
+    cases: [dbt/*]
+    # From 1.12 on, installing dbt downloads a parser from outside the package index.
+    packages: [dagster==1.13.27, dagster-dbt==0.29.27, dbt-core<1.12, dbt-duckdb]
+    emitters: *sensor
+
   dagster1.13-newest:
     <<: *dagster
     note: The official plugin needs dagit, which stops at 1.13.27, so this stack borrows the goldens of dagster1.13.

@@ -9,11 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from urnproof.compare.truth import short_name
-from urnproof.gms.replay import read_snapshots
-from urnproof.metadata import urns
 from urnproof.report import merge
 from urnproof.report.markdown import code, table
-from urnproof.report.results import Result, Results
+from urnproof.report.results import Result, Results, Verdict
 from urnproof.report.upgrades import upgrades
 from urnproof.suite.matrix import CONTROL, OFFICIAL
 from urnproof.suite.suite import Suite
@@ -24,6 +22,22 @@ _AXES = {
     "apache-airflow-providers-openlineage": "provider",
     "acryl-datahub-airflow-plugin": "plugin",
     "acryl-datahub-dagster-plugin": "plugin",
+}
+_HARM = {
+    "outage/airflow-on-kill": "No `on_kill()` while the GMS hangs",
+    "snowflake/with-openlineage": "No extra OpenLineage event, or query on the warehouse's history",
+    "airflow/set-by-hand": "Roles, tags, terms and edges of others stay",
+    "dagster/others-lineage": "Upstreams and column lineage of others stay",
+    "dagster/changed-upstream": "An old upstream goes",
+    "outage/airflow-503": "Three 503s lose nothing",
+    "outage/airflow-503-spell": "Three seconds of 503 lose nothing",
+    "outage/dagster-flapping": "A GMS that flaps loses nothing",
+    "dagster/editor-role": "A 403 costs only its own writes",
+    "airflow/secret-text": "No password is sent from Airflow",
+    "dagster/secret-text": "No password is sent from Dagster",
+    "airflow/long-description": "A long description leaves its entity searchable",
+    "airflow/second-instance": "Two Airflows share no run",
+    "dbt/models": "dbt's models get their edges, and its tests none",
 }
 _INTRODUCTION = """\
 # Findings
@@ -122,29 +136,26 @@ class Page:
         yield "## Extra warehouse queries\n\nMore than the control makes."
         yield table(["Case", "Cell", "Queries"], rows)
 
-    def collisions(self) -> Iterator[str]:
-        def runs(result: Result | None) -> set[str]:
-            entities = read_snapshots(Path(result.snapshot))[0].entities if result and result.snapshot else {}
-            return {urn for urn in entities if urns.entity_type(urn) == "dataProcessInstance"}
-
-        outcomes: dict[str, list[bool]] = defaultdict(list)
-        for name, cell in self._cells.items():
-            first, second = (
-                runs(self._results.get((name, f"airflow/{each}-instance"))) for each in ("cluster", "second")
-            )
-            if first and second:
-                outcomes[cell.emitter].append(bool(first & second))
-        lines = [
-            f"- {emitter}: their runs collide on {sum(each)} of {len(each)} stacks."
-            for emitter, each in outcomes.items()
-        ]
-        yield (
-            "## Two Airflows with one DAG id\n\nWith different `platform_instance` and equal run ids:\n\n"
-            + "\n".join(lines)
+    def harm(self) -> Iterator[str]:
+        emitters = list(
+            dict.fromkeys(cell.emitter for cell in self._cells.values() if cell.emitter != CONTROL)
         )
 
+        def score(case: str, emitter: str) -> str:
+            passed = [
+                not result.violations and result.verdict in (Verdict.MATCH, Verdict.KNOWN)
+                for (cell, name), result in self._results.items()
+                if name == case and self._cells[cell].emitter == emitter
+            ]
+            return f"{sum(passed)} of {len(passed)}" if passed else ""
+
+        rows = ([check, case, *(score(case, name) for name in emitters)] for case, check in _HARM.items())
+        yield "## Harm to the host and to the catalog"
+        yield "On how many stacks the case has no wrong edge and violates no invariant. Lite has no sensor."
+        yield table(["Check", "Case", *emitters], rows)
+
     def text(self) -> str:
-        sections = (self.upgrades(), self.faults(), self.collisions(), self.queries(), self.outages())
+        sections = (self.upgrades(), self.harm(), self.faults(), self.queries(), self.outages())
         return "\n\n".join([_INTRODUCTION, *(part for section in sections for part in section)])
 
 

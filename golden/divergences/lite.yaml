@@ -1413,3 +1413,111 @@ divergences:
       to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
     violations:
     - 'wrong: load reads postgres,shop.archive.orders'
+- cause: long-description
+  reason: It sends a description whole. Above 32,766 bytes the server stores it and then fails to index the entity.
+  where:
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - airflow/long-description
+    violations:
+    - 'unindexed: urn:li:dataFlow:(airflow,long_description,prod) dataFlowInfo: a description is longer than 32,766
+      bytes'
+    - 'unindexed: urn:li:dataJob:(urn:li:dataFlow:(airflow,long_description,prod),load) dataJobInfo: a description
+      is longer than 32,766 bytes'
+- cause: shared-run
+  reason: A run's URN holds the cluster and no platform instance, so two Airflows with one DAG id and run id write
+    to one run.
+  where:
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - airflow/second-instance
+    violations:
+    - 'wrong: a run of urn:li:dataJob:(urn:li:dataFlow:(airflow,apac.cluster_instance,DEV),first) has the URN of
+      one of urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.cluster_instance,DEV),first)'
+- cause: secret-text
+  reason: It masks no password in a URI, in SQL or under a sensitive key.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    - airflow3.4-ol2.20
+    cases:
+    - airflow/secret-text
+    violations:
+    - a secret is sent in dataFlowInfo
+    - a secret is sent in dataJobInfo
+- cause: erases-others
+  reason: It replaces the whole of a flow's and a job's owners, tags and lineage, with what people and other producers
+    added.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    - airflow3.4-ol2.20
+    cases:
+    - airflow/set-by-hand
+    violations:
+    - 'missing: load reads postgres,shop.public.rates'
+    - 'erases what others wrote: owner urn:li:corpuser:steward as urn:li:ownershipType:__system__business_owner
+      of urn:li:dataFlow:(airflow,set_by_hand,prod)'
+    - 'erases what others wrote: owner urn:li:corpuser:steward as urn:li:ownershipType:__system__data_steward of
+      urn:li:dataFlow:(airflow,set_by_hand,prod)'
+    - 'erases what others wrote: tag urn:li:tag:certified of urn:li:dataFlow:(airflow,set_by_hand,prod)'
+    - 'erases what others wrote: tag urn:li:tag:pii of urn:li:dataFlow:(airflow,set_by_hand,prod)'
+    - 'erases what others wrote: column urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.rates,PROD),rate)
+      of urn:li:dataJob:(urn:li:dataFlow:(airflow,set_by_hand,prod),load)'
+    - 'erases what others wrote: input urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.rates,PROD) of urn:li:dataJob:(urn:li:dataFlow:(airflow,set_by_hand,prod),load)'
+    - 'erases what others wrote: owner urn:li:corpuser:steward as urn:li:ownershipType:__system__business_owner
+      of urn:li:dataJob:(urn:li:dataFlow:(airflow,set_by_hand,prod),load)'
+    - 'erases what others wrote: owner urn:li:corpuser:steward as urn:li:ownershipType:__system__data_steward of
+      urn:li:dataJob:(urn:li:dataFlow:(airflow,set_by_hand,prod),load)'
+    - 'erases what others wrote: tag urn:li:tag:certified of urn:li:dataJob:(urn:li:dataFlow:(airflow,set_by_hand,prod),load)'
+    - 'erases what others wrote: tag urn:li:tag:pii of urn:li:dataJob:(urn:li:dataFlow:(airflow,set_by_hand,prod),load)'
+- cause: gives-up
+  reason: It gives a write up after a few 503s, though it could still wait.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - outage/airflow-503
+    violations:
+    - what is stored is not what a run with no fault stores
+- cause: on-kill
+  reason: It waits for a hanging GMS longer than Airflow 2.9 waits for a task that has succeeded, so Airflow calls
+    on_kill().
+  where:
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - outage/airflow-on-kill
+    violations:
+    - there are more calls of on_kill than 0
+- cause: openlineage-events
+  reason: Asking the operator for its facets makes Snowflake's hook query the history and send OpenLineage events
+    of its own.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - snowflake/one-table
+    violations:
+    - there are more queries on the history than 0
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - snowflake/with-openlineage
+    violations:
+    - there are more OpenLineage events than 4
+    - there are more queries on the history than 1

@@ -403,7 +403,7 @@ divergences:
     - postgres/dev-cluster
     added:
     - urn:li:corpuser:datahub
-    - urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+    - urn:li:dataProcessInstance:8bb93d67d16743b4b31cfb97052f7fb2
     - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV)
     - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV)
     - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV)
@@ -429,22 +429,22 @@ divergences:
     - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
       edge: parent
       to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,emea)
-    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+    - of: urn:li:dataProcessInstance:8bb93d67d16743b4b31cfb97052f7fb2
       edge: input
       to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV)
-    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+    - of: urn:li:dataProcessInstance:8bb93d67d16743b4b31cfb97052f7fb2
       edge: input
       to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV)
-    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+    - of: urn:li:dataProcessInstance:8bb93d67d16743b4b31cfb97052f7fb2
       edge: outcome
       to: STARTED, SUCCESS
-    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+    - of: urn:li:dataProcessInstance:8bb93d67d16743b4b31cfb97052f7fb2
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV)
-    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+    - of: urn:li:dataProcessInstance:8bb93d67d16743b4b31cfb97052f7fb2
       edge: parent
       to: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
-    - of: urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176
+    - of: urn:li:dataProcessInstance:8bb93d67d16743b4b31cfb97052f7fb2
       edge: parent
       to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,emea)
   - stacks:
@@ -1716,3 +1716,302 @@ divergences:
     added:
     - urn:li:dataFlow:(datahub,urnproof_case.datahub.Tables,prod)
     - urn:li:dataJob:(urn:li:dataFlow:(datahub,urnproof_case.datahub.Tables,prod),urnproof_case.datahub.Tables_run_summary)
+- cause: run-instance
+  reason: Our run URNs hold the platform instance. Official's do not, so two Airflows share runs.
+  where:
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - airflow/cluster-instance
+    rewritten:
+      urn:li:dataProcessInstance:c4d309322d0eb648b5bade2eca77d213: urn:li:dataProcessInstance:32f4941c5e9421e6ea2b3b2943372b15
+      urn:li:dataProcessInstance:d6cec2ff93487310702f400efd48a84e: urn:li:dataProcessInstance:1ef900f97fbb3680634bfbef1914c65e
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - airflow/second-instance
+    rewritten:
+      urn:li:dataProcessInstance:c4d309322d0eb648b5bade2eca77d213: urn:li:dataProcessInstance:60df34a5a014719504aed0b6f99fa66c
+    added:
+    - urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.cluster_instance,DEV),first)
+    - urn:li:dataProcessInstance:1f930f2e8e2f52baf81633aa7c17af95
+    - of: urn:li:dataProcessInstance:1f930f2e8e2f52baf81633aa7c17af95
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:1f930f2e8e2f52baf81633aa7c17af95
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:1f930f2e8e2f52baf81633aa7c17af95
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,DEV)
+    - of: urn:li:dataProcessInstance:1f930f2e8e2f52baf81633aa7c17af95
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,apac.cluster_instance,DEV),first)
+    - of: urn:li:dataProcessInstance:1f930f2e8e2f52baf81633aa7c17af95
+      edge: parent
+      to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,apac)
+    - of: urn:li:dataProcessInstance:d6cec2ff93487310702f400efd48a84e
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.cluster_instance,DEV),first)
+    missing:
+    - of: urn:li:dataProcessInstance:d6cec2ff93487310702f400efd48a84e
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:d6cec2ff93487310702f400efd48a84e
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:d6cec2ff93487310702f400efd48a84e
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,DEV)
+    - of: urn:li:dataProcessInstance:d6cec2ff93487310702f400efd48a84e
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,apac.cluster_instance,DEV),first)
+    - of: urn:li:dataProcessInstance:d6cec2ff93487310702f400efd48a84e
+      edge: parent
+      to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,apac)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - postgres/dev-cluster
+    rewritten:
+      urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176: urn:li:dataProcessInstance:8bb93d67d16743b4b31cfb97052f7fb2
+- cause: erases-others
+  reason: Official erases the seeded owners, tags and edges. We keep them.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    - airflow3.4-ol2.20
+    cases:
+    - airflow/set-by-hand
+    added:
+    - urn:li:corpuser:steward
+    - urn:li:dataHubAction:classifier
+    - urn:li:dataHubAction:propagation
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.rates,PROD)
+    - urn:li:ownershipType:__system__business_owner
+    - urn:li:ownershipType:__system__data_steward
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.rates,PROD),rate)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),gross)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),net)
+    - urn:li:tag:certified
+    - urn:li:tag:pii
+    - of: urn:li:dataFlow:(airflow,set_by_hand,prod)
+      edge: owner
+      to: urn:li:corpuser:steward
+      note: urn:li:ownershipType:__system__business_owner
+    - of: urn:li:dataFlow:(airflow,set_by_hand,prod)
+      edge: owner
+      to: urn:li:corpuser:steward
+      note: urn:li:ownershipType:__system__data_steward
+    - of: urn:li:dataFlow:(airflow,set_by_hand,prod)
+      edge: tag
+      to: urn:li:tag:certified
+    - of: urn:li:dataFlow:(airflow,set_by_hand,prod)
+      edge: tag
+      to: urn:li:tag:pii
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,set_by_hand,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.rates,PROD),rate)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),gross)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,set_by_hand,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.rates,PROD),rate)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),net)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,set_by_hand,prod),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.rates,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,set_by_hand,prod),load)
+      edge: owner
+      to: urn:li:corpuser:steward
+      note: urn:li:ownershipType:__system__business_owner
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,set_by_hand,prod),load)
+      edge: owner
+      to: urn:li:corpuser:steward
+      note: urn:li:ownershipType:__system__data_steward
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,set_by_hand,prod),load)
+      edge: tag
+      to: urn:li:tag:certified
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,set_by_hand,prod),load)
+      edge: tag
+      to: urn:li:tag:pii
+- cause: dbt
+  reason: Official has no dataset for a dbt model that it builds, and takes a tested model for an input. We send
+    the models, their tables and their columns.
+  where:
+  - stacks:
+    - dagster1.13-dbt
+    cases:
+    - dbt/models
+    added:
+    - urn:li:corpuser:unknown
+    - urn:li:dataPlatform:dagster
+    - urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:dagster,people,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:dagster,report,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:duckdb,shop.main.names,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:duckdb,shop.main.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:duckdb,shop.main.people,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:duckdb,shop.main.totals,PROD)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,names,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,names,PROD),name)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,people,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,people,PROD),name)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,totals,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,totals,PROD),total)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/build,PROD),definitions/models)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,names,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/build,PROD),definitions/models)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/build,PROD),definitions/models)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,people,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/build,PROD),definitions/models)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/build,PROD),definitions/models)
+      edge: tag
+      to: urn:li:tag:asset_group:default
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/build,PROD),definitions/report)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/build,PROD),definitions/report)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,report,PROD)
+    - of: urn:li:dataProcessInstance:a78e0a4d9f519c16716ac852f857e03d
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,totals,PROD)
+    - of: urn:li:dataProcessInstance:a78e0a4d9f519c16716ac852f857e03d
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,report,PROD)
+    - of: urn:li:dataProcessInstance:a832c969d60024b5481f4dd2e685779b
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,names,PROD)
+    - of: urn:li:dataProcessInstance:a832c969d60024b5481f4dd2e685779b
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD)
+    - of: urn:li:dataProcessInstance:a832c969d60024b5481f4dd2e685779b
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,people,PROD)
+    - of: urn:li:dataProcessInstance:a832c969d60024b5481f4dd2e685779b
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,totals,PROD)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,names,PROD)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,people,PROD),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,names,PROD),id)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,names,PROD)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,people,PROD),name)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,names,PROD),name)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,names,PROD)
+      edge: upstream
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,people,PROD)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD)
+      edge: tag
+      to: urn:li:tag:asset_group:default
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,people,PROD)
+      edge: tag
+      to: urn:li:tag:asset_group:default
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,report,PROD)
+      edge: tag
+      to: urn:li:tag:asset_group:default
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,totals,PROD)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,totals,PROD),total)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,totals,PROD)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD),customer)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,totals,PROD),customer)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,totals,PROD)
+      edge: upstream
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD)
+    - of: urn:li:dataset:(urn:li:dataPlatform:duckdb,shop.main.names,PROD)
+      edge: upstream
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,names,PROD)
+    - of: urn:li:dataset:(urn:li:dataPlatform:duckdb,shop.main.orders,PROD)
+      edge: upstream
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,orders,PROD)
+    - of: urn:li:dataset:(urn:li:dataPlatform:duckdb,shop.main.people,PROD)
+      edge: upstream
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,people,PROD)
+    - of: urn:li:dataset:(urn:li:dataPlatform:duckdb,shop.main.totals,PROD)
+      edge: upstream
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,totals,PROD)
+    missing:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/build,PROD),definitions/models)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,names,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/build,PROD),definitions/models)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,totals,PROD)
+    - of: urn:li:dataProcessInstance:a832c969d60024b5481f4dd2e685779b
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,names,PROD)
+    - of: urn:li:dataProcessInstance:a832c969d60024b5481f4dd2e685779b
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,totals,PROD)
+- cause: old-upstream
+  reason: Official keeps an upstream that the asset no longer reads. We remove it.
+  where:
+  - stacks:
+    - dagster1.13
+    - dagster1.7
+    cases:
+    - dagster/changed-upstream
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.old_orders,PROD)
+- cause: forbidden-query
+  reason: Official leaves out the lineage from SQL when the GMS refuses the query entity.
+  where:
+  - stacks:
+    - dagster1.13
+    cases:
+    - dagster/editor-role
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.postgres.shop.public.totals,PROD)
+      edge: upstream
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+- cause: template-throws
+  reason: The server drops official's patches beside column lineage with two downstreams. It stores ours.
+  where:
+  - stacks:
+    - dagster1.13
+    cases:
+    - dagster/others-lineage
+    added:
+    - urn:li:corpuser:unknown
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.postgres.shop.public.totals,PROD)
+      edge: upstream
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+      edge: upstream
+      to: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.postgres.shop.public.totals,PROD)
