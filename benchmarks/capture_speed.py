@@ -16,10 +16,10 @@ from pathlib import Path
 
 from fresh import Fresh
 from measure import BIN
+from urnproof.environments import virtualenv
+from urnproof.environments.installer import Installer
 from urnproof.gms.server import MockGms
-from urnproof.run import environments
-from urnproof.run.installer import Installer
-from urnproof.run.processes import Processes
+from urnproof.processes import Processes
 from urnproof.suite.matrix import Cell
 from urnproof.suite.suite import Suite
 
@@ -68,7 +68,7 @@ def ours(cell: Cell, size: int) -> float:
 def theirs(cell: Cell) -> float:
     with tempfile.TemporaryDirectory() as home, MockGms() as gms, Processes() as processes:
         with Path(home, "log").open("ab") as log:
-            python = environments.prepare(cell, Installer(processes, log), print).python
+            python = virtualenv.prepare(cell, Installer(processes, log), print).python
         fresh = Fresh(python, Path(home), processes, [gms.port])
         fresh.env |= {
             "AIRFLOW_HOME": home,

@@ -3,8 +3,8 @@
 import subprocess
 from pathlib import Path
 
-from urnproof.run import environments
-from urnproof.run.processes import Processes
+from urnproof.environments import virtualenv
+from urnproof.processes import Processes
 
 DEADLINE = 600
 
@@ -14,7 +14,7 @@ class Fresh:
 
     def __init__(self, python: Path, home: Path, processes: Processes, ports: list[int]) -> None:
         self.python, self.home, self.processes = python, home, processes
-        self.env = environments.variables(python, home)
+        self.env = virtualenv.variables(python, home)
         (home / "journal.ports").write_text(" ".join(map(str, ports)))
 
     def start(self, program: str, *arguments: str) -> subprocess.Popen[bytes]:

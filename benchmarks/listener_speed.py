@@ -15,12 +15,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from urnproof.compare.invariants import finished_runs
+from urnproof.checks.invariants import finished_runs
+from urnproof.environments import virtualenv
 from urnproof.gms.faults import Fault
-from urnproof.run import environments, session
-from urnproof.run.execution import Work
-from urnproof.run.options import Options
-from urnproof.run.processes import Processes
+from urnproof.processes import Processes
+from urnproof.runner import session
+from urnproof.runner.execution import Work
+from urnproof.runner.options import Options
 from urnproof.suite.cases import Outage, Run, Spec
 from urnproof.suite.matrix import Cell
 from urnproof.suite.suite import Suite
@@ -88,7 +89,7 @@ def trial(ready: session.Session, folder: Path, fault: Fault, tasks: int) -> Cos
 def load_time(ready: session.Session, home: Path) -> float:
     python, overlay = ready.environment.python, ready.environment.overlay
     assert ready.gms
-    env = environments.variables(python, home, overlay) | {
+    env = virtualenv.variables(python, home, overlay) | {
         "AIRFLOW_CONN_DATAHUB_REST_DEFAULT": f"datahub-rest://{ready.gms.url[7:]}"
     }
     (home / "journal.ports").write_text(str(ready.gms.port))

@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from urnproof.compare.invariants import finished_runs
+from urnproof.checks.invariants import finished_runs
+from urnproof.environments import virtualenv
+from urnproof.environments.installer import Installer
 from urnproof.gms.faults import Fault
 from urnproof.gms.server import MockGms
-from urnproof.run import environments
-from urnproof.run.installer import Installer
-from urnproof.run.processes import Processes
+from urnproof.processes import Processes
 from urnproof.suite.suite import Suite
 
 STACK = "dagster1.13"
@@ -64,10 +64,10 @@ def drive(suite: Suite, emitter: str, folder: Path, verb: str, gms: MockGms) -> 
     cell = suite.cell(f"{STACK}-{emitter}")
     with Processes() as processes, tempfile.NamedTemporaryFile() as log:
         installer = Installer(processes, log)
-        environment = environments.prepare(cell, installer, print)
+        environment = virtualenv.prepare(cell, installer, print)
         shutil.rmtree(folder / "home", ignore_errors=True)
-        shutil.copytree(environments.template(cell, environment, installer, print), folder / "home")
-    env = environments.variables(environment.python, folder, environment.overlay) | {
+        shutil.copytree(virtualenv.template(cell, environment, installer, print), folder / "home")
+    env = virtualenv.variables(environment.python, folder, environment.overlay) | {
         "DAGSTER_HOME": str(folder / "home"),
         "URNPROOF_API": msgspec.json.encode(cell.api).decode(),
         "URNPROOF_SENSOR": json.dumps({"datahub_client_config": {"server": gms.url}}),

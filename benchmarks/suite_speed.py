@@ -24,11 +24,11 @@ import msgspec
 
 from fresh import DEADLINE, Fresh
 from measure import BIN
-from urnproof.compare.invariants import finished_runs
+from urnproof.checks.invariants import finished_runs
+from urnproof.environments import virtualenv
+from urnproof.environments.installer import Installer
 from urnproof.gms.server import MockGms
-from urnproof.run import environments
-from urnproof.run.installer import Installer
-from urnproof.run.processes import Processes
+from urnproof.processes import Processes
 from urnproof.suite.cases import Case
 from urnproof.suite.matrix import Cell
 from urnproof.suite.suite import Selection, Suite
@@ -122,7 +122,7 @@ def dagster(fresh: Fresh, cell: Cell, case: Case, gms: MockGms, port: int) -> No
 def one_boot(cell: Cell, case: Case) -> float:
     with tempfile.TemporaryDirectory() as home, MockGms() as gms, Processes() as processes:
         with Path(home, "log").open("ab") as log:
-            python = environments.prepare(cell, Installer(processes, log), print).python
+            python = virtualenv.prepare(cell, Installer(processes, log), print).python
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         started = time.perf_counter()

@@ -7,9 +7,9 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from urnproof.compare.graph import Edge, Graph, Level
+from urnproof.diff.graph import Edge, Graph, Level
 from urnproof.gms.replay import read_snapshots
-from urnproof.report import merge
+from urnproof.results import merge
 
 NEEDED = {"airflow2.9-ol1.7", "airflow2.11-ol2.11", "airflow2.11-ol2.20"}
 

@@ -10,10 +10,10 @@ import psutil
 import yaml
 
 from helpers import ROOT, command
-from urnproof.run import environments
-from urnproof.run.installer import Installer
-from urnproof.run.processes import Processes
-from urnproof.suite.documents import matches
+from urnproof.documents import matches
+from urnproof.environments import virtualenv
+from urnproof.environments.installer import Installer
+from urnproof.processes import Processes
 from urnproof.suite.goldens import Goldens
 from urnproof.suite.suite import Suite
 
@@ -71,7 +71,7 @@ def alive(processes):
 
 def environment(name):
     with Processes() as processes, tempfile.NamedTemporaryFile() as log:
-        return environments.prepare(Suite(ROOT).cell(name), Installer(processes, log), print)
+        return virtualenv.prepare(Suite(ROOT).cell(name), Installer(processes, log), print)
 
 
 def narrow(suite, stacks, cases, **top):

@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from urnproof.compare.diff import diff
-from urnproof.compare.graph import Level
+from urnproof.diff.graph import Level
+from urnproof.diff.snapshots import diff
 from urnproof.gms import wire
 from urnproof.gms.store import Store
 

@@ -8,9 +8,9 @@ import psutil
 import pytest
 
 from helpers import wait_for
+from urnproof.environments import cache
 from urnproof.errors import RunError
-from urnproof.run import cache
-from urnproof.run.processes import Processes
+from urnproof.processes import Processes
 
 BUILDER = """
 import os, signal, sys

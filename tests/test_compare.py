@@ -11,9 +11,9 @@ import pytest
 
 from cells import AIRFLOW, DAGSTER, NEWEST, OURS, compare, environment, lay_out
 from helpers import ROOT, command, dataset, status, write
-from urnproof.run.installer import Installer
-from urnproof.run.processes import Processes
-from urnproof.run.services import postgres
+from urnproof.environments.installer import Installer
+from urnproof.processes import Processes
+from urnproof.services import postgres
 
 pytestmark = pytest.mark.cells
 

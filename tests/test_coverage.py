@@ -5,11 +5,11 @@ import json
 import pytest
 
 from helpers import FLOW, command, dataset, job, lineage, mcp, status, stored
-from urnproof.compare import coverage
-from urnproof.compare.attribution import Attribution, Defined, Doubt
-from urnproof.compare.coverage import Acceptance, Coverage, Task, Unread
+from urnproof.checks import coverage
+from urnproof.checks.attribution import Attribution, Defined, Doubt
+from urnproof.checks.coverage import Acceptance, Coverage, Task, Unread
 from urnproof.errors import InputError
-from urnproof.report.results import Result, Results, Verdict
+from urnproof.results.model import Result, Results, Verdict
 from urnproof.suite import unchecked
 
 DEFINED = [Defined("etl", "load", "Sql", declares=True), Defined("etl", "mail", "Bash", declares=False)]

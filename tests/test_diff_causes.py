@@ -21,7 +21,7 @@ from helpers import (
     tags,
     write,
 )
-from urnproof.compare.findings import render
+from urnproof.diff.findings import render
 
 A, B = dataset("db.s.a"), dataset("db.s.b")
 

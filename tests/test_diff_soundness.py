@@ -28,7 +28,7 @@ from helpers import (
     tags,
     write,
 )
-from urnproof.compare.diff import diff
+from urnproof.diff.snapshots import diff
 from urnproof.gms.replay import read_snapshots
 
 A, B, JOB = dataset("db.s.a"), dataset("db.s.b"), job("load")

@@ -3,9 +3,9 @@
 import pytest
 
 from helpers import column, column_edge, dataset, job, lineage, stored, summaries, tags
-from urnproof.compare.diff import diff
-from urnproof.compare.divergence import Divergence, Excuses, Link, drafted
-from urnproof.compare.graph import Level
+from urnproof.diff.divergence import Divergence, Excuses, Link, drafted
+from urnproof.diff.graph import Level
+from urnproof.diff.snapshots import diff
 
 A, UPPER, B, T, U = dataset("a"), dataset("A"), dataset("b"), job("t"), job("u")
 COLUMNS = [column_edge(column(A, "x"), column(B, "y"))]

@@ -13,7 +13,7 @@ from datahub.specific.dataset import DatasetPatchBuilder
 from datahub.sql_parsing.schema_resolver import SchemaResolver
 
 from helpers import FLOW, RUN, SHARED, dataset, event, job, needs_shared, schema, status, stored, tags, write
-from urnproof.compare.diff import diff
+from urnproof.diff.snapshots import diff
 from urnproof.gms.replay import read_snapshots
 from urnproof.metadata.snapshot import Snapshot
 

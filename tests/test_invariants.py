@@ -4,10 +4,10 @@ import msgspec
 import pytest
 
 from helpers import FLOW, RUN, dataset, event, job, lineage, mcp, status, stored, tags
-from urnproof.compare import truth
-from urnproof.compare.truth import Edges
-from urnproof.run import evidence
-from urnproof.run.execution import Ended, Execution, Note
+from urnproof.checks import truth
+from urnproof.checks.truth import Edges
+from urnproof.runner import observations
+from urnproof.runner.execution import Ended, Execution, Note
 from urnproof.suite.cases import Spec
 from urnproof.suite.matrix import Api
 
@@ -21,7 +21,7 @@ def violations(after, *, before=(), ends="success", tries=None, journal=(), **sp
     ended = [Ended("etl", ends, {"load": ends}, tries or {})]
     states = [stored(*before), stored(*before, *after)]
     executed = Execution(states[-1], states, ended, [], list(journal), {}, [])
-    return [each.text for each in evidence.violations(loaded, Api(), executed)]
+    return [each.text for each in observations.violations(loaded, Api(), executed)]
 
 
 def test_a_sound_run_violates_nothing():

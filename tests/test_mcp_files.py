@@ -4,7 +4,7 @@ import json
 import pytest
 
 from helpers import ROOT, SHARED, command, dataset, needs_shared, on_wire, status, stored, tags, write
-from urnproof.compare.diff import diff
+from urnproof.diff.snapshots import diff
 from urnproof.gms.replay import read_snapshots
 
 RECORDS = [status(dataset("größe")), on_wire(tags(dataset("b"), "x"))]

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from helpers import FLOW, dataset, job, lineage, mcp, patch, status, stored
-from urnproof.compare import migration
-from urnproof.compare.graph import Edge, Graph, Level
+from urnproof.commands.compare import read_catalog
+from urnproof.diff import migration
+from urnproof.diff.graph import Edge, Graph, Level
 from urnproof.errors import InputError
-from urnproof.run.comparing import read_catalog
 
 AZURE = "raw@acct.dfs.core.windows.net"
 

@@ -8,11 +8,11 @@ from xml.etree import ElementTree
 import pytest
 
 from helpers import command, dataset, job, lineage, stored
-from urnproof.compare import picture
-from urnproof.compare.diff import diff
-from urnproof.compare.graph import Level
-from urnproof.report import markdown
-from urnproof.report.results import Known, Result, Results, Verdict, case_folder
+from urnproof.diff import lineage_graph
+from urnproof.diff.graph import Level
+from urnproof.diff.snapshots import diff
+from urnproof.render import markdown
+from urnproof.results.model import Known, Result, Results, Verdict, case_folder
 
 HOSTILE = "</script><img src=x onerror=alert(1)>`|\x1b[31m\x00]]>"
 BEFORE = stored(lineage(job("load"), [dataset("raw/a.csv", "s3")], [dataset("shop.totals")]))
@@ -24,7 +24,7 @@ def result(stack, emitter, case, verdict=Verdict.MATCH, **more):
     more = {
         "parity": "same",
         "truth": "right",
-        "picture": picture.draw(BEFORE, BEFORE),
+        "picture": lineage_graph.draw(BEFORE, BEFORE),
         "golden": "g.json",
     } | more
     return Result(
@@ -33,7 +33,7 @@ def result(stack, emitter, case, verdict=Verdict.MATCH, **more):
 
 
 def moved(stack, emitter, case):
-    findings, drawn = diff(BEFORE, AFTER, Level.GRAPH).findings, picture.draw(BEFORE, AFTER)
+    findings, drawn = diff(BEFORE, AFTER, Level.GRAPH).findings, lineage_graph.draw(BEFORE, AFTER)
     return result(
         stack,
         emitter,

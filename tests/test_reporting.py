@@ -15,12 +15,12 @@ from hypothesis import strategies as st
 
 from cells import copy_suite, narrow
 from helpers import BIN, ROOT, command, wait_for
+from urnproof.environments.virtualenv import DRIVERS
 from urnproof.gms import routes
 from urnproof.gms.faults import Fault
 from urnproof.reporters import Context, Status
 from urnproof.reporters.datahub import DatahubProvider
 from urnproof.reporters.masking import MASK, Masker
-from urnproof.run.environments import DRIVERS
 
 SECRET = "planted-secret-value"
 RUN = ["run", "--cell", "datahub1.7-official"]

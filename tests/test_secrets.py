@@ -5,7 +5,7 @@ import json
 import pytest
 
 from helpers import command, dataset, job, lineage, mcp, stored, write
-from urnproof.suite import world
+from urnproof.suite import user_config
 from urnproof.suite.goldens import Golden
 from urnproof.suite.secrets import LEAKED, STAND_IN
 
@@ -15,7 +15,7 @@ URL = "https://build:FAKE-TOKEN@git.example.invalid/helpers.git"
 
 def load(variables, tmp_path, *more, env=None, allowed=()):
     (tmp_path / "v.json").write_text(json.dumps(variables))
-    return world.load(None, None, tmp_path / "v.json", env or {}, allowed, *more)
+    return user_config.load(None, None, tmp_path / "v.json", env or {}, allowed, *more)
 
 
 def test_the_cell_gets_a_stand_in_for_each_secret_and_all_else_as_it_is(tmp_path):
@@ -76,9 +76,9 @@ def test_what_init_writes_of_the_environment_holds_no_secret():
         "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": "postgresql://me:abcdef@db/airflow",
         "REGION": "eu",
     }
-    written = world.without_secrets(None, env, ())
+    written = user_config.without_secrets(None, env, ())
     assert ("abcdef" in str(written), written["REGION"]) == (False, "eu")
-    original, again = (world.load(None, None, None, given, []) for given in (env, written))
+    original, again = (user_config.load(None, None, None, given, []) for given in (env, written))
     assert (again.env, again.connections) == (original.env, original.connections)
 
 

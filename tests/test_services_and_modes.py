@@ -7,7 +7,7 @@ import yaml
 
 from cells import AIRFLOW, DAGSTER, run, variant
 from urnproof.errors import Unavailable
-from urnproof.run.services import postgres
+from urnproof.services import postgres
 
 pytestmark = pytest.mark.cells
 

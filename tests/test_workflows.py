@@ -12,7 +12,7 @@ import yaml
 
 from cells import copy_suite, narrow
 from helpers import ROOT, command
-from urnproof.run import scaffold
+from urnproof.commands import init
 
 WORKFLOWS = ROOT / ".github/workflows"
 CASES = ["dagster/assets", "dagster/short-key"]
@@ -82,7 +82,7 @@ def small(tmp_path):
 def test_actionlint_finds_nothing():
     if not (program := shutil.which("actionlint")):
         pytest.skip("actionlint is not installed")
-    files = [*WORKFLOWS.glob("*.yml"), ROOT / "harness/urnproof/run/templates/workflow.yml"]
+    files = [*WORKFLOWS.glob("*.yml"), ROOT / "harness/urnproof/commands/templates/workflow.yml"]
     done = subprocess.run([program, *files], cwd=ROOT, capture_output=True, text=True)
     assert (len(files), done.returncode, done.stdout) == (5, 0, "")
 
@@ -151,7 +151,7 @@ def test_from_a_wheel_in_an_empty_folder_init_and_its_workflow_go_green(runner, 
         [each for each in steps if "pip install" not in each.get("run", "")], tmp_path, {}
     )
     assert (codes, "OK: 1 match" in printed) == ([0, 0, 0], True), printed
-    assert str(tmp_path) not in (tmp_path / "fixtures/providers" / scaffold.CASE / "case.yaml").read_text()
+    assert str(tmp_path) not in (tmp_path / "fixtures/providers" / init.CASE / "case.yaml").read_text()
     example = tmp_path / "dags/example.py"
     example.write_text(example.read_text().replace("lake/orders", "lake/Orders"))
     codes, printed = shell("urnproof run --changed")

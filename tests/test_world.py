@@ -5,8 +5,9 @@ import json
 import pytest
 
 from helpers import ROOT
+from urnproof.environments import user_packages
 from urnproof.errors import InputError
-from urnproof.suite import connections, requirements, world
+from urnproof.suite import connections, user_config
 from urnproof.suite.secrets import STAND_IN
 from urnproof.suite.suite import Suite
 
@@ -67,14 +68,14 @@ def test_every_form_of_a_connection_cannot_be_dialled_unless_its_host_is_allowed
         (["db.example:1"], DISARMED, {"shop": DISARMED}),
         (["db.example"], SHOP | {"extra": EXTRA}, {}),
     ]:
-        found = world.load(None, path, None, {}, allowed)
+        found = user_config.load(None, path, None, {}, allowed)
         assert (found.connections, found.for_hooks) == ({"shop": read}, for_hooks)
 
 
 def test_a_hook_that_dials_through_python_keeps_all_but_the_credentials():
     drop = {"conn_type": "sftp", "host": "files.example", "port": 22, "login": "me", "password": "hunter22"}
     extra = {"bucket": "lake", "key_file": "/keys/id", "private_key": "k3y-text"}
-    found = world.load(None, None, None, {"AIRFLOW_CONN_DROP": json.dumps(drop | {"extra": extra})}, [])
+    found = user_config.load(None, None, None, {"AIRFLOW_CONN_DROP": json.dumps(drop | {"extra": extra})}, [])
     del drop["password"]
     assert found.for_hooks == {"drop": drop | {"extra": {"bucket": "lake"}}}
     assert found.secrets.mask("hunter22 k3y-text lake") == "<secret> <secret> lake"
@@ -99,7 +100,7 @@ def test_a_hook_that_dials_through_python_keeps_all_but_the_credentials():
     ],
 )
 def test_variables_read_as_airflows_local_backend_and_astro_read_them(tmp_path, name, text, expected):
-    assert world.load(None, None, saved(tmp_path, name, text), {}, []).variables == expected
+    assert user_config.load(None, None, saved(tmp_path, name, text), {}, []).variables == expected
 
 
 @pytest.mark.parametrize(
@@ -124,7 +125,7 @@ def test_variables_read_as_airflows_local_backend_and_astro_read_them(tmp_path, 
 def test_a_bad_file_is_named_and_not_quoted(tmp_path, name, text, said):
     path = saved(tmp_path, name, text)
     with pytest.raises(InputError, match=said) as raised:
-        world.load(*([path, None] if name.endswith("cfg") else [None, path]), None, {}, [])
+        user_config.load(*([path, None] if name.endswith("cfg") else [None, path]), None, {}, [])
     assert "hunter2" not in str(raised.value)
 
 
@@ -149,7 +150,7 @@ password_cmd = cat /secret
         "AIRFLOW_CONN_SHOP": URI,
         "A": "b",
     }
-    found = world.load(saved(tmp_path, "a.cfg", config), None, None, env, [])
+    found = user_config.load(saved(tmp_path, "a.cfg", config), None, None, env, [])
     assert found.env == {
         "A": "b",
         "AIRFLOW__CORE__DEFAULT_TIMEZONE": "Europe/Oslo",
@@ -164,7 +165,7 @@ password_cmd = cat /secret
 
 def test_variables_are_text_as_airflow_stores_them(tmp_path):
     path = saved(tmp_path, "v.json", '{"a": "x", "b": {"c": 1}, "d": {"value": "y", "description": "z"}}')
-    assert world.load(None, None, path, {}, []).variables == {"a": "x", "b": '{"c":1}', "d": "y"}
+    assert user_config.load(None, None, path, {}, []).variables == {"a": "x", "b": '{"c":1}', "d": "y"}
 
 
 def test_the_cells_pins_win_over_their_requirements_and_with_wins_over_both(tmp_path):
@@ -180,7 +181,7 @@ def test_the_cells_pins_win_over_their_requirements_and_with_wins_over_both(tmp_
         '-r base.txt\n-c limits.txt\n--constraint "https://example.com/c.txt"\npandas  # ours',
     )
     cell = Suite(ROOT).cell("airflow2.11-ol2.11-lite")
-    own = requirements.customised(cell, ["apache-airflow==2.11.0", "python==3.12"], listed, None)
+    own = user_packages.customised(cell, ["apache-airflow==2.11.0", "python==3.12"], listed, None)
     assert own.spec.packages == [
         "apache-airflow==2.11.0",
         *cell.spec.packages[1:],
@@ -201,6 +202,6 @@ def test_the_cells_pins_win_over_their_requirements_and_with_wins_over_both(tmp_
 )
 def test_what_a_requirements_file_cannot_hold_is_named(tmp_path, text, said):
     with pytest.raises(InputError, match=f"r.txt: .*{said}"):
-        requirements.customised(
+        user_packages.customised(
             Suite(ROOT).cell("dagster1.13-official"), [], saved(tmp_path, "r.txt", text), None
         )

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from helpers import FLOW, command, dataset, event, mcp, patch, stored, summaries, write, writes
-from urnproof.compare.invariants import clocks_are_true
+from urnproof.checks.invariants import clocks_are_true
 from urnproof.gms.store import Store
 
 TAG = {"tag": "urn:li:tag:a"}

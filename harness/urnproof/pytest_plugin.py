@@ -13,7 +13,7 @@ from urnproof.errors import UrnproofError
 
 if TYPE_CHECKING:
     from urnproof.gms.server import MockGms
-    from urnproof.report.results import Result
+    from urnproof.results.model import Result
     from urnproof.suite.suite import Pair
 
 
@@ -62,7 +62,7 @@ class MatrixFile(pytest.File):
     _results: "dict[tuple[str, str], Result] | None" = None
 
     def collect(self) -> Iterator[pytest.Item]:
-        from urnproof.run.check import Check
+        from urnproof.commands.run import Check
         from urnproof.suite.suite import Selection, Suite
 
         option = self.config.option
@@ -81,7 +81,7 @@ class MatrixFile(pytest.File):
 
     def result(self, item: "CaseItem") -> "Result":
         """The first test runs all that are selected, in parallel. Under xdist each runs only itself."""
-        from urnproof.run.options import Options
+        from urnproof.runner.options import Options
 
         out = Path(self.config.option.urnproof_out)
         worker = getattr(self.config, "workerinput", None)
@@ -106,8 +106,8 @@ class CaseItem(pytest.Item):
         self.pair = pair
 
     def runtest(self) -> None:
-        from urnproof.report import terminal
-        from urnproof.report.results import Verdict
+        from urnproof.render import terminal
+        from urnproof.results.model import Verdict
 
         assert isinstance(self.parent, MatrixFile)
         result = self.parent.result(self)

@@ -30,9 +30,9 @@ def assert_matches_golden(
     __tracebackhide__ = True
     import warnings
 
-    from urnproof.compare.diff import diff, loss_findings
-    from urnproof.compare.findings import render
-    from urnproof.compare.graph import Level
+    from urnproof.diff.findings import render
+    from urnproof.diff.graph import Level
+    from urnproof.diff.snapshots import diff, loss_findings
     from urnproof.gms.replay import read_snapshots
     from urnproof.metadata.snapshot import Snapshot
 

@@ -9,7 +9,7 @@ import yaml
 
 from cells import OURS, copy_suite, run, variant
 from helpers import dataset, job, lineage, mcp, tags
-from urnproof.compare.graph import Graph, Level
+from urnproof.diff.graph import Graph, Level
 from urnproof.gms.replay import read_snapshots
 
 pytestmark = pytest.mark.cells

@@ -11,14 +11,14 @@ from pathlib import Path
 import pytest
 
 from helpers import ROOT, dataset
-from urnproof.compare.diff import diff
-from urnproof.compare.graph import Graph, Level
-from urnproof.compare.truth import short_name
+from urnproof.checks.truth import short_name
+from urnproof.diff.graph import Graph, Level
+from urnproof.diff.snapshots import diff
+from urnproof.environments import virtualenv
+from urnproof.environments.installer import Installer
 from urnproof.gms.deployment import Deployment
 from urnproof.gms.faults import Fault
-from urnproof.run import environments
-from urnproof.run.installer import Installer
-from urnproof.run.processes import Processes
+from urnproof.processes import Processes
 from urnproof.suite.suite import Suite
 
 pytestmark = pytest.mark.cells
@@ -60,10 +60,10 @@ class Location:
         self.folder, self.gms = folder, gms
         with Processes() as processes, tempfile.NamedTemporaryFile() as log:
             cell, installer = Suite(ROOT).cell(cell), Installer(processes, log)
-            environment = environments.prepare(cell, installer, print)
-            shutil.copytree(environments.template(cell, environment, installer, print), folder / "home")
+            environment = virtualenv.prepare(cell, installer, print)
+            shutil.copytree(virtualenv.template(cell, environment, installer, print), folder / "home")
         self.python = environment.python
-        self.env = environments.variables(self.python, folder, environment.overlay)
+        self.env = virtualenv.variables(self.python, folder, environment.overlay)
         self.env |= {"DAGSTER_HOME": str(folder / "home"), "DATAHUB_GMS_URL": gms.url}
         (folder / "journal.ports").write_text(str(gms.port))
 

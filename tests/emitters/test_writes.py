@@ -4,7 +4,7 @@ import pytest
 from servers import sender
 
 from helpers import RUN, STAMP, column, column_edge, dataset, job, lineage, mcp, write
-from urnproof.compare.graph import Graph, Level
+from urnproof.diff.graph import Graph, Level
 from urnproof.gms.deployment import Deployment
 from urnproof.gms.server import MockGms
 from urnproof_emitters import edges, proposals

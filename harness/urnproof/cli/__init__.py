@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import click
 
-from urnproof.cli import files, goldens, matrix, own, results
+from urnproof.cli import files, goldens, matrix, results, user_pipelines
 from urnproof.errors import Exit, UrnproofError
 from urnproof.reporters.masking import replace_url_secrets
 
@@ -70,9 +70,9 @@ def _crash(error: Exception) -> str:
         goldens.record,
         goldens.accept,
         files.diff,
-        own.compare,
-        own.capture,
-        own.init,
+        user_pipelines.compare,
+        user_pipelines.capture,
+        user_pipelines.init,
         files.serve,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

@@ -20,8 +20,8 @@ def diff(golden: Path, actual: Path, level: str, as_json: bool) -> None:
     """Compare what a GMS would hold after each of two MCP files."""
     import gc
 
-    from urnproof.compare import diff as comparing
-    from urnproof.compare.graph import Level
+    from urnproof.diff import snapshots as comparing
+    from urnproof.diff.graph import Level
     from urnproof.gms.replay import read_snapshots
 
     # The process is short and makes no cycles, so collecting would only cost time.
@@ -60,7 +60,7 @@ def serve(
     forbid: tuple[str, ...],
 ) -> None:
     """Run the mock GMS alone. Its URL is the first line of output."""
-    from urnproof.cli import serving
+    from urnproof.commands import serve
 
-    deployment = serving.deployment(server_version, quickstart, forbid)
-    sys.exit(serving.serve(host, port, seed, dump, log, token, faults, deployment))
+    deployment = serve.deployment(server_version, quickstart, forbid)
+    sys.exit(serve.serve(host, port, seed, dump, log, token, faults, deployment))

@@ -38,11 +38,11 @@ def record(
     With --emitter, propose that emitter's approved output instead. With neither --tier nor --cell, every
     stack is recorded.
     """
-    from urnproof.compare.findings import count
-    from urnproof.report import terminal
-    from urnproof.report.results import Results, Verdict
-    from urnproof.run import record as recording
-    from urnproof.run.check import Check
+    from urnproof.commands import record as recording
+    from urnproof.commands.run import Check
+    from urnproof.diff.findings import count
+    from urnproof.render import terminal
+    from urnproof.results.model import Results, Verdict
     from urnproof.suite.suite import Selection, Suite
 
     check, selection = Check(Suite(suite)), Selection(tier, cells or ["*"], cases)
@@ -89,7 +89,7 @@ def accept(
     cells: tuple[str, ...], cases: tuple[str, ...], dry_run: bool, out: Path, suite: Path | None
 ) -> None:
     """Show what `record` proposed, and take it into golden/."""
-    from urnproof.run.accept import Review
+    from urnproof.commands.accept import Review
     from urnproof.suite.suite import Suite
 
     review = Review(Suite(suite), out, cells, cases)

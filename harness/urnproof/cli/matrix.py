@@ -61,11 +61,11 @@ def run(
 
     With neither --tier nor --cell, the tier is `quick`.
     """
-    from urnproof.compare.graph import Level
-    from urnproof.report import terminal
-    from urnproof.report.results import Results
-    from urnproof.run.check import Check
-    from urnproof.run.reporting import Reporting
+    from urnproof.commands.reporting import Reporting
+    from urnproof.commands.run import Check
+    from urnproof.diff.graph import Level
+    from urnproof.render import terminal
+    from urnproof.results.model import Results
     from urnproof.suite import suite as suites
     from urnproof.suite.matrix import ReportingSettings
 
@@ -141,8 +141,8 @@ def cells(tier: str | None, as_json: bool, suite: Path | None) -> None:
 @options.suite
 def lock(tier: str | None, cells: tuple[str, ...], check: bool, upgrade: bool, suite: Path | None) -> None:
     """Bring the cells' locks in line with matrix.yaml."""
+    from urnproof.environments import locking
     from urnproof.files import write_atomically
-    from urnproof.run import locking
     from urnproof.suite.suite import Selection, Suite
 
     loaded = Suite(suite)
@@ -170,7 +170,7 @@ def update(apply: bool, out: Path, suite: Path | None) -> None:
     """Propose locked stacks for new releases of the orchestrators, the provider and the official plugins."""
     import shlex
 
-    from urnproof.run import update as updating
+    from urnproof.commands import update as updating
     from urnproof.suite.suite import Suite
 
     loaded, folder = Suite(suite), out / "proposed" / "stacks"

@@ -9,8 +9,8 @@ import click
 from urnproof.reporters.masking import replace_url_secrets
 
 if TYPE_CHECKING:
-    from urnproof.run.interpreters import Interpreter
-    from urnproof.run.options import Options
+    from urnproof.environments.interpreters import Interpreter
+    from urnproof.runner.options import Options
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -49,7 +49,7 @@ def runner(command: Command) -> Command:
 
 
 def container(runner: str, image: str | None, pythons: list[str]) -> "Interpreter | None":
-    from urnproof.run import interpreters
+    from urnproof.environments import interpreters
 
     if runner == "local":
         if image:
@@ -63,6 +63,6 @@ def say(line: str) -> None:
 
 
 def for_runner(folder: Path, parallel: int | None, python: Path | None = None) -> "Options":
-    from urnproof.run.options import Options, cores
+    from urnproof.runner.options import Options, cores
 
     return Options(folder, parallel or cores(), python and python.absolute(), say)

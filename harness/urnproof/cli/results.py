@@ -37,7 +37,8 @@ def report(
     RESULTS are results.json files, or folders that hold some. The exit code is that of the merged run.
     """
     from urnproof.files import write_atomically
-    from urnproof.report import html, junit, markdown, merge, terminal, upgrades
+    from urnproof.render import html, junit, markdown, terminal
+    from urnproof.results import merge, upgrades
     from urnproof.suite.suite import Suite
 
     merged = merge.merge(results)
@@ -72,9 +73,9 @@ def gate(
     It needs a `match` or `known`, for the present inputs, of every case in every locked cell of the emitter,
     or in those of --tier and --cell.
     """
-    from urnproof.run import release
+    from urnproof.commands import gate
     from urnproof.suite.suite import Suite
 
-    decision = release.decide(Suite(suite), results, emitter, tier, cells)
+    decision = gate.decide(Suite(suite), results, emitter, tier, cells)
     click.echo(decision.text)
     sys.exit(Exit.OK if decision.passed else Exit.DIFFERS)

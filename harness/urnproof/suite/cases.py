@@ -10,16 +10,17 @@ import msgspec
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from urnproof.compare.coverage import Acceptance
-from urnproof.compare.truth import Edges
+from urnproof import documents
+from urnproof.checks.coverage import Acceptance
+from urnproof.checks.truth import Edges
+from urnproof.documents import Document, matches, mistake
 from urnproof.errors import InputError
 from urnproof.files import read_text
 from urnproof.gms.deployment import Deployment
 from urnproof.gms.faults import Fault
 from urnproof.metadata.schema import registry
-from urnproof.suite import documents, unchecked, world
+from urnproof.suite import unchecked, user_config
 from urnproof.suite.connections import Connection
-from urnproof.suite.documents import Document, matches, mistake
 from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell, Orchestrator, Setting
 from urnproof.suite.secrets import Secrets
 from urnproof.suite.unchecked import Entry
@@ -192,7 +193,7 @@ def with_world(spec: Spec, base: Path, say: Callable[[str], None]) -> Spec:
     config, connections, variables = (
         base / name if name else None for name in (own.airflow_cfg, own.connections, own.variables)
     )
-    found = world.load(config, connections, variables, spec.env, own.allow_hosts, own.not_secret)
+    found = user_config.load(config, connections, variables, spec.env, own.allow_hosts, own.not_secret)
     for name in found.ignored:
         say(f"{name} is ignored: a cell uses only the harness's servers")
     source, *paths = (base / name for name in (own.path, *own.python_path))
@@ -212,7 +213,7 @@ def with_world(spec: Spec, base: Path, say: Callable[[str], None]) -> Spec:
     )
     for name, value in spec.settings.items():
         found.secrets.screen(name, value, found.secrets.withhold)
-    settings = found.settings | world.passed_on(spec.settings)
+    settings = found.settings | user_config.passed_on(spec.settings)
     return msgspec.structs.replace(
         spec,
         own=own,

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 import msgspec
 
-from urnproof.compare.coverage import NO_HOST, UNKNOWN
+from urnproof.checks.coverage import NO_HOST, UNKNOWN
 from urnproof.errors import InputError, nearest
 from urnproof.suite.secrets import Mask, Secrets
 

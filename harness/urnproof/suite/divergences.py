@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 import msgspec
 import yaml
 
-from urnproof.compare.divergence import Divergence, Excuses, Link
-from urnproof.compare.graph import KINDS
+from urnproof import documents
+from urnproof.diff.divergence import Divergence, Excuses, Link
+from urnproof.diff.graph import KINDS
+from urnproof.documents import Document, check_name, check_patterns, matches, mistake
 from urnproof.metadata import validation
-from urnproof.suite import documents
-from urnproof.suite.documents import Document, check_name, check_patterns, matches, mistake
 
 
 class Scope(Excuses, frozen=True, kw_only=True):

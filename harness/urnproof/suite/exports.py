@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 import msgspec
 
+from urnproof import documents
 from urnproof.errors import InputError
 from urnproof.files import read_text
-from urnproof.suite import documents
 
 Kind = Literal["connections", "variables"]
 

@@ -9,10 +9,10 @@ import msgspec
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from urnproof.compare.graph import Level
+from urnproof import documents
+from urnproof.diff.graph import Level
+from urnproof.documents import Document, check_name, check_patterns, mistake
 from urnproof.files import read_text
-from urnproof.suite import documents
-from urnproof.suite.documents import Document, check_name, check_patterns, mistake
 
 OFFICIAL = "official"
 # The control: the stack with no emitter at all.

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from packaging.version import Version
 
-from urnproof.compare.divergence import Divergence
+from urnproof.diff.divergence import Divergence
+from urnproof.documents import check_patterns, matches
 from urnproof.errors import InputError, nearest
 from urnproof.suite import cases, divergences, locks, matrix
 from urnproof.suite.cases import Case
-from urnproof.suite.documents import check_patterns, matches
 from urnproof.suite.goldens import Golden, Goldens
 from urnproof.suite.matrix import OFFICIAL, Cell, Mode, Tier
 

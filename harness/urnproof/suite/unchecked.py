@@ -7,9 +7,9 @@ from typing import Literal
 import msgspec
 import yaml
 
-from urnproof.compare.coverage import Acceptance, Coverage, Task
-from urnproof.suite import documents
-from urnproof.suite.documents import Document, matches, mistake
+from urnproof import documents
+from urnproof.checks.coverage import Acceptance, Coverage, Task
+from urnproof.documents import Document, matches, mistake
 
 DRAFT = "unchecked.draft.yaml"
 

@@ -1,0 +1,1 @@
+"""Pure functions that judge a snapshot: the verdict, truth, invariants and coverage."""

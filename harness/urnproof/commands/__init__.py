@@ -1,0 +1,1 @@
+"""One module for each command. `cli` parses the arguments and calls these."""

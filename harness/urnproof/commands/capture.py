@@ -1,0 +1,105 @@
+"""Running the user's own DAGs or jobs in a cell."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from urnproof.checks.coverage import Coverage
+from urnproof.diff.findings import count, printable, render
+from urnproof.diff.snapshots import loss_findings
+from urnproof.environments.user_environment import Side
+from urnproof.errors import RunError
+from urnproof.files import write_atomically
+from urnproof.processes import Processes
+from urnproof.render import coverage
+from urnproof.runner import session
+from urnproof.runner.execution import Execution, Work, unknown_setting
+from urnproof.runner.judging import stale_acceptances
+from urnproof.runner.options import Options
+from urnproof.suite import cases, user_config
+from urnproof.suite.cases import Own, Spec
+
+# Given more settings and the pipelines to keep to, it captures again, and runs no task body.
+Again = Callable[[Mapping[str, Any], Sequence[str]], Execution]
+
+
+def spec_for(
+    side: Side,
+    own: Own,
+    env: dict[str, str],
+    settings: dict[str, Any],
+    deadline: float,
+    say: Callable[[str], None],
+) -> Spec:
+    given = Spec(
+        guards="",
+        orchestrator=side.cell.spec.orchestrator,
+        own=own,
+        env=env,
+        settings=settings,
+        deadline=deadline,
+    )
+    return cases.with_world(given, Path(), say)
+
+
+@contextmanager
+def capturing(
+    side: Side, spec: Spec, options: Options, processes: Processes, name: str
+) -> Iterator[tuple[Execution, Again]]:
+    """`name` is that of the folder for its logs."""
+    assert spec.own
+    cell, source = dataclasses.replace(side.cell, name=name), Path(spec.own.path)
+    options = dataclasses.replace(options, image=side.interpreter or options.image)
+    log = options.setup_log(cell)
+    write_atomically(log, b"")
+    try:
+        with session.start(cell, "fast", spec, options, processes, cases.visible(spec)) as ready:
+            log = ready.folder / "capture.log"
+            options.say(f"{name}: running {source}")
+            executed = ready.perform(Work(source, spec, {}, options.jobs), log)
+            session.require_pipelines(executed, source)
+            if executed.runs and not (executed.snapshot.entities or executed.coverage.gaps):
+                raise RunError("the emitter loaded but stored nothing")
+
+            def again(settings: Mapping[str, Any], only: Sequence[str]) -> Execution:
+                assert spec.own
+                idle = msgspec.structs.replace(spec.own, execute=False)
+                changed = msgspec.structs.replace(spec, own=idle, settings={**spec.settings, **settings})
+                return ready.perform(
+                    Work(source, changed, {}, options.jobs, only), ready.folder / "settings.log"
+                )
+
+            yield executed, again
+    except RunError as error:
+        raise RunError(f"{name}: {error}\nlog: {log}") from None
+
+
+def capture(side: Side, spec: Spec, options: Options) -> Execution:
+    name = side.cell.name if side.interpreter is None else "own"
+    with Processes() as processes, capturing(side, spec, options, processes, name) as (executed, _):
+        return executed
+
+
+def require_settings(names: Iterable[str], executions: Sequence[Execution], plugin: str) -> None:
+    """A setting that was named for this very run, and that no plugin reads, would be tried in vain."""
+    valid = sorted({name for executed in executions for name in executed.settings})
+    for name in user_config.passed_on(dict.fromkeys(names)):
+        if name.lower() not in valid:
+            raise unknown_setting(name, valid, plugin)
+
+
+def summary(executed: Execution, seen: Coverage, stale: Sequence[str], out: Path) -> str:
+    lines = []
+    for run in executed.runs:
+        others = [f"{task} {state}" for task, state in sorted(run.tasks.items()) if state != "success"]
+        lines.append(f"{run.pipeline}: {run.ends}{' (' + ', '.join(others) + ')' if others else ''}")
+    lines += [*coverage.gap_lines(seen.gaps), *coverage.leak_lines(executed.leaks)]
+    lines += [f"refused a connection to {address}" for address in executed.refused]
+    lines += render([*loss_findings(executed.snapshot.losses), *stale_acceptances(stale)]).splitlines()
+    written = f"Wrote {count(len(executed.snapshot.entities), 'entity')} to {out}"
+    lines.append(written if executed.runs else f"No pipeline ran, so {out} is not written")
+    return "\n".join([coverage.to_text(seen), "", *map(printable, lines)])

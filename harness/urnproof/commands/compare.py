@@ -1,0 +1,158 @@
+"""`urnproof compare`: two captures of the user's pipelines, and what moves between them."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from packaging.requirements import Requirement
+
+from urnproof.checks import coverage
+from urnproof.commands.capture import Again, capturing, require_settings
+from urnproof.diff import migration
+from urnproof.diff.catalog import Catalog
+from urnproof.diff.graph import Graph, mentioned
+from urnproof.diff.migration import Migration
+from urnproof.environments.user_environment import Side
+from urnproof.errors import InputError, RunError
+from urnproof.files import write_atomically
+from urnproof.gms.replay import read_datasets
+from urnproof.metadata import urns, validation
+from urnproof.processes import Processes
+from urnproof.render.comparison import Comparison
+from urnproof.runner.execution import Execution
+from urnproof.runner.options import Options
+from urnproof.suite.cases import Spec
+from urnproof.suite.matrix import Cell
+
+_SIDES = ("before", "after")
+
+
+class Plan(NamedTuple):
+    """`named` are the settings that were given for this side on the command line."""
+
+    side: Side
+    spec: Spec
+    named: frozenset[str]
+
+
+def read_catalog(path: Path) -> Catalog:
+    datasets = read_datasets(path)
+    if all(map(validation.entity_urn_problem, datasets)):
+        raise InputError(f"{path}: it holds no dataset with a valid URN, so every edge would be marked")
+    return Catalog(datasets)
+
+
+def compare(before: Plan, after: Plan, catalog: Catalog | None, options: Options) -> Comparison:
+    plans = (before, after)
+    _require_comparable(before, after, options)
+    # Task bodies may share files, so they never run on both sides at once.
+    at_once = 1 if before.spec.own and before.spec.own.execute else 2
+    with ExitStack() as stack, Processes() as processes, ThreadPoolExecutor(at_once) as pool:
+
+        def capture(plan: Plan, name: str) -> tuple[Execution, Again]:
+            return stack.enter_context(capturing(plan.side, plan.spec, options, processes, name))
+
+        try:
+            (was, _), (now, again) = pool.map(capture, plans, _SIDES)
+        except BaseException:
+            processes.cancel()
+            raise
+        require_settings(before.named, [was, now], "either side's plugin")
+        require_settings(after.named - before.named, [now], "the later side's plugin")
+        for name, executed in zip(_SIDES, (was, now), strict=True):
+            write_atomically(options.out / f"{name}.json", executed.snapshot.to_json())
+        unloaded = set(_lost_with_a_file(was, now))
+        cut_short = unloaded.union(*map(_not_run, (was, now)))
+        # Of such a pipeline, what both sides have captured is still compared.
+        captured = was.attribution.datasets.keys() & now.attribution.datasets.keys()
+
+        def lasting(executed: Execution) -> Graph:
+            def left_out(urn: str) -> bool:
+                owner = executed.attribution.owner(urn) if cut_short else None
+                return owner is not None and owner[0] in cut_short and owner not in captured
+
+            return migration.lasting(executed.attribution.graph, left_out)
+
+        graphs = lasting(was), lasting(now)
+        instances = {str(plan.spec.settings.get("platform_instance")) for plan in plans}
+        found = migration.migration(*graphs, (was.snapshot, now.snapshot), instances)
+        found.entities.extend(migration.respelled(was.attribution.graph, now.attribution.graph, instances))
+        remedies = dict(_remedies(found, graphs[0], was, after, again, options.say))
+    seen = coverage.of_both(was.coverage, now.coverage)
+    why = "only one side has its pipeline, and the other has a file that does not import"
+    seen = seen.doubting({task.key: why for task in seen.tasks if task.pipeline in unloaded})
+    seen, stale = seen.accept(before.spec.acceptances(*(plan.side.cell.stack for plan in plans)))
+    compared = {run.pipeline for executed in (was, now) for run in executed.runs} - cut_short
+    leaks = [
+        f"{aspect} ({name})" for name, side in zip(_SIDES, (was, now), strict=True) for aspect in side.leaks
+    ]
+    names = [plan.side.cell.name for plan in plans]
+    return Comparison(names[0], names[1], len(compared), found, remedies, seen, stale, leaks, catalog)
+
+
+def _require_comparable(before: Plan, after: Plan, options: Options) -> None:
+    """Refuse where both sides would run the same versions, though the user has asked for different ones."""
+    earlier, later = before.side.cell, after.side.cell
+    if before.spec.orchestrator != after.spec.orchestrator:
+        raise InputError(f"{earlier.name} and {later.name} are of different orchestrators")
+    if before.side.interpreter or after.side.interpreter:
+        return
+    if options.image and options.image.has(later.spec.orchestrator) and earlier.spec != later.spec:
+        raise InputError(
+            f"--image: {options.image.name} has its own {later.spec.orchestrator}, so both sides would run "
+            "that. To make it one side, give it as --before image:NAME"
+        )
+    if _pins(earlier) == _pins(later):
+        for name, wanted in later.overruled.items():
+            if earlier.overruled.get(name) != wanted:
+                raise InputError(
+                    f"the later side's files ask for {name}{wanted}, but the cell's own version would win on "
+                    f"both sides. To try it, add --after-with '{name}{wanted}' or choose another cell"
+                )
+
+
+def _pins(cell: Cell) -> set[str | None]:
+    return {cell.requirement, *(line for line in cell.spec.packages if Requirement(line).specifier)}
+
+
+def _not_run(executed: Execution) -> set[str]:
+    return {task.pipeline for task in executed.coverage.tasks} - {run.pipeline for run in executed.runs}
+
+
+def _lost_with_a_file(was: Execution, now: Execution) -> Iterator[str]:
+    """Pipelines that one side lacks, and that may be in a file which it could not import."""
+    for one, other in ((was, now), (now, was)):
+        present, loaded = {run.pipeline for run in other.runs}, {run.file for run in other.runs}
+        present |= _not_run(other)
+        if any(name.endswith((".py", ".zip")) for name in other.failed):
+            yield from (
+                run.pipeline for run in one.runs if run.pipeline not in present and run.file not in loaded
+            )
+
+
+def _remedies(
+    found: Migration, graph: Graph, was: Execution, after: Plan, again: Again, say: Callable[[str], None]
+) -> Iterator[tuple[str, str]]:
+    """A setting is named only if, tried on the pipelines concerned, it brings the old URN back."""
+    pending = {
+        each.old: each.new for each in found.entities if each.old and urns.entity_type(each.old) == "dataset"
+    }
+    for settings in after.side.cell.api.remedies:
+        owners = (was.attribution.owner(edge.of) for edge in graph.edges if edge.to in pending)
+        holders = sorted({owner[0] for owner in owners if owner})
+        if not holders or settings.keys() <= after.spec.settings.keys():
+            continue
+        words = ", ".join(
+            f"{key} = {str(value).lower() if isinstance(value, bool) else value}"
+            for key, value in settings.items()
+        )
+        say(f"after: trying {words}")
+        try:
+            named = mentioned(again(settings, holders).snapshot.entities)
+        except RunError:
+            continue
+        for old in [old for old in pending if old in named]:
+            del pending[old]
+            yield old, words

@@ -1,0 +1,81 @@
+"""`urnproof gate`: what an emitter's release requires, held against stored results."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from urnproof.commands.run import Check
+from urnproof.diff.findings import count, printable
+from urnproof.errors import InputError
+from urnproof.render import coverage
+from urnproof.results import gate, merge
+from urnproof.results.files_read import Reads
+from urnproof.results.model import Results
+from urnproof.suite.suite import Plan, Selection, Suite
+
+_SHOWN = 5
+
+
+class Decision(NamedTuple):
+    passed: bool
+    text: str
+
+
+def decide(
+    suite: Suite, paths: Sequence[Path], emitter: str, tier: str | None, cells: Sequence[str]
+) -> Decision:
+    """`emitter` is one of the matrix, or what `run --emitter` was given. With no tier, all is required."""
+    check, plan = _required(suite, emitter, Selection(tier, cells or ["*"]))
+    runs: list[Results] = []
+    problems = suite.leftovers()
+    for path in merge.files(paths):
+        try:
+            runs.append(merge.read(path))
+        except merge.Unreadable as error:
+            problems.append(str(error))
+    pairs = {(pair.cell.name, pair.case.name, str(pair.mode)): pair for pair in plan}
+    required = dict(zip(pairs, check.inputs(plan), strict=True))
+    offered = (result for run in runs for result in run.results)
+    found, evidence = gate.objections(required, offered, Reads(suite).outdated)
+    opening = coverage.of_results(evidence)
+    scope = f"{count(len(plan), 'result')} in {count(len({key[0] for key in pairs}), 'cell')}"
+    if not (found or problems):
+        held = sum(bool(result.approved) for result in evidence)
+        closing = f"PASSED: {emitter} has all {scope}, each for the present inputs."
+        closing += f" Held to its approved output: {held:,}." if held else ""
+        return Decision(True, f"{opening}\n\n{printable(closing)}")
+    by_cause: dict[str, list[gate.Key]] = defaultdict(list)
+    for key, why in found:
+        by_cause[why].append(key)
+    lines = [*problems, *merge.missing_shards(runs)]
+    for why, keys in by_cause.items():
+        lines.append(f"{count(len(keys), 'result')} {why}")
+        lines += [f"  {cell}  {case}" for cell, case, _ in keys[:_SHOWN]]
+        lines += [f"  and {len(keys) - _SHOWN:,} more"] * (len(keys) > _SHOWN)
+    if found:
+        lines.append(f"next: {_command(check, tier, [pairs[key] for key, _ in found], plan)}")
+    closing = f"REFUSED: {emitter} needs {scope}, and {len(plan) - len(found):,} are proved."
+    return Decision(False, "\n".join([opening, "", *map(printable, [*lines, closing])]))
+
+
+def _required(suite: Suite, emitter: str, selection: Selection) -> tuple[Check, Plan]:
+    check, plan = Check.for_emitter(suite, emitter, selection)
+    # An unlocked cell never gates.
+    if not (plan := [pair for pair in plan if not pair.cell.spec.latest]):
+        raise InputError(f"the selection holds no locked cell of {emitter}, so the gate would prove nothing")
+    return check, plan
+
+
+def _command(check: Check, tier: str | None, lacking: Plan, plan: Plan) -> str:
+    cells = sorted({pair.cell.selector for pair in lacking})
+    cases = sorted({pair.case.name for pair in lacking})
+    if not check.emitter and len(cells) > _SHOWN and set(cells) == {pair.cell.selector for pair in plan}:
+        cells = [f"*-{plan[0].cell.emitter}"]
+    words = ["--suite", str(check.suite.named)] if check.suite.named else []
+    words += ["--tier", tier] if tier else []
+    words += [word for cell in cells for word in ("--cell", cell)]
+    words += [word for case in cases for word in ("--case", case)] if len(cases) <= _SHOWN else []
+    words += ["--emitter", check.emitter] if check.emitter else []
+    return shlex.join(["urnproof", "run", *words, "--out", "reports/again"])

@@ -1,0 +1,187 @@
+"""Telling the providers of `reporting:` that a run has started and how it has ended."""
+
+import dataclasses
+import datetime
+import importlib.metadata
+import os
+import re
+import secrets
+from collections import Counter
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from urnproof.errors import Exit, InputError, RunError, UrnproofError, nearest
+from urnproof.render import terminal
+from urnproof.reporters import ConfigError, Context, Provider, Status
+from urnproof.reporters.masking import Masker
+from urnproof.results.model import Results, Verdict
+from urnproof.suite.matrix import Reporter, ReportingSettings
+
+GROUP = "urnproof.reporting_providers"
+
+_VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
+_MAX_LISTED = 500
+
+
+class Reporting:
+    """`place` is the file that the settings come from, and `recipe` what the run was asked to do."""
+
+    def __init__(
+        self, settings: ReportingSettings, place: Path, recipe: Mapping[str, Any], say: Callable[[str], None]
+    ) -> None:
+        self._settings, self._place, self._say = settings, place, say
+        self._expanded: list[str] = []
+        self._log: list[str] = []
+        self._providers: list[tuple[Reporter, Provider, Context]] = []
+        raw = msgspec.to_builtins(settings)
+        self._masker = Masker([raw, self._expand(raw, strict=False), recipe], self._expanded)
+        started = datetime.datetime.now(datetime.timezone.utc)
+        run_id = f"urnproof-{started:%Y_%m_%d-%H_%M_%S}-{secrets.token_hex(3)}"
+        version = importlib.metadata.version("urnproof")
+        self._context = Context(run_id, "urnproof", version, self._masker.value({**recipe, **raw}))
+
+    def _expand(self, value: Any, *, strict: bool = True) -> Any:
+        def variable(found: re.Match[str]) -> str:
+            # CI systems give an empty value for a secret that a job may not have.
+            if text := os.environ.get(found[1]):
+                self._expanded.append(text)
+            elif found[2] is None and strict:
+                raise LookupError(f"the variable {found[1]} is not set")
+            return text or found[2] or ""
+
+        if isinstance(value, dict):
+            return {key: self._expand(each, strict=strict) for key, each in value.items()}
+        if isinstance(value, list):
+            return [self._expand(each, strict=strict) for each in value]
+        return _VARIABLE.sub(variable, value) if isinstance(value, str) else value
+
+    def say(self, line: str) -> None:
+        """Print a line of progress, and keep it for the report."""
+        self._log.append(line)
+        self._say(line)
+
+    def create(self, report_to: str | None) -> None:
+        """`report_to` is `datahub` or a file. A top-level `datahub_api` also turns `datahub` on."""
+        settings, wanted = self._settings, list(self._settings.reporting)
+        if (report_to == "datahub" or settings.datahub_api) and all(
+            each.type != "datahub" for each in wanted
+        ):
+            wanted.append(Reporter("datahub"))
+        if report_to and report_to != "datahub":
+            wanted.append(Reporter("file", {"filename": report_to}, required=True))
+        # DataHub's package reads this when it is imported.
+        os.environ["DATAHUB_TELEMETRY_ENABLED"] = "false"
+        known = {each.name: each for each in importlib.metadata.entry_points(group=GROUP)} if wanted else {}
+        for index, reporter in enumerate(wanted):
+            where = f"{self._place}: reporting[{index}]"
+            if reporter.type not in known:
+                raise InputError(
+                    f"{where}.type: unknown provider '{reporter.type}'. {nearest(reporter.type, known)}"
+                )
+            try:
+                own_api = reporter.type != "datahub" or reporter.config.keys() & {"datahub_api", "sink"}
+                context = dataclasses.replace(
+                    self._context,
+                    required=reporter.required,
+                    pipeline_name=self._expand(settings.pipeline_name),
+                    platform_instance=self._expand(settings.platform_instance),
+                    datahub_api=self._expand(settings.datahub_api, strict=not own_api),
+                )
+                provider = known[reporter.type].load().create(self._expand(reporter.config), context)
+                self._providers.append((reporter, provider, context))
+            except ConfigError as error:
+                raise InputError(self._masker.text(f"{where}.config: {error}")) from None
+            except Exception as error:  # noqa: BLE001
+                self._failed(reporter, error)
+
+    def _failed(self, reporter: Reporter, error: Exception) -> None:
+        cause = self._masker.text(f"{type(error).__name__}: {error}")[:1000]
+        if reporter.required:
+            raise RunError(f"the required reporter '{reporter.type}' failed: {cause}") from None
+        self._say(f"warning: the reporter '{reporter.type}' failed: {cause}")
+
+    def around(self, work: Callable[[], Results]) -> Exit:
+        """Do the work, and report it however it ends. The work's own failure comes before a reporter's."""
+        status, results, cause = Status.UNKNOWN, None, None
+        try:
+            for reporter, provider, context in self._providers:
+                try:
+                    provider.on_start(context)
+                except Exception as error:  # noqa: BLE001
+                    self._failed(reporter, error)
+            results = work()
+            status = Status.FAILURE if results.exit_code else Status.SUCCESS
+        except KeyboardInterrupt:
+            status = Status.CANCELLED
+            raise
+        except Exception as error:
+            status, cause = Status.FAILURE if isinstance(error, UrnproofError) else Status.UNKNOWN, str(error)
+            raise
+        finally:
+            delivered = self._complete(status, results, cause)
+        return results.exit_code or (Exit.OK if delivered else Exit.COULD_NOT_RUN)
+
+    def _complete(self, status: Status, results: Results | None, cause: str | None) -> bool:
+        if not self._providers:
+            return True
+        report = self._masker.value(
+            {**(_report(results) if results else {}), **({"error": cause} if cause else {})}
+        )
+        log = self._masker.text(
+            "\n".join([*self._log, terminal.summary(results) if results else cause or ""])
+        )
+        delivered = True
+        for reporter, provider, context in self._providers:
+            context.log, context.counts = (
+                log,
+                _counts(results) if results else {"numErrors": int(bool(cause))},
+            )
+            try:
+                provider.on_completion(status, report, context)
+            except Exception as error:  # noqa: BLE001
+                try:
+                    self._failed(reporter, error)
+                except RunError as required:
+                    self._say(f"error: {required}")
+                    delivered = False
+        return delivered
+
+
+def _report(run: Results) -> dict[str, Any]:
+    failures = [
+        {
+            "cell": each.cell,
+            "case": each.case,
+            "verdict": each.verdict.value,
+            "advisory": each.advisory,
+            "why": each.reason or "; ".join(finding.summary for finding in each.findings),
+        }
+        for each in run.results
+        if not each.passed
+    ]
+    (_, heading), *rows = terminal.rows(run.results)
+    return {
+        "summary": terminal.headline(run),
+        "seconds": run.seconds,
+        "verdicts": dict(Counter(each.verdict.value for each in run.results)),
+        "cells": {cell: dict(zip(heading, columns, strict=True)) for cell, columns in rows},
+        "problems": run.problems,
+        "failures": failures[:_MAX_LISTED],
+    }
+
+
+def _counts(run: Results) -> dict[str, int]:
+    """A result is a work unit."""
+    bad = [each for each in run.results if each.verdict in (Verdict.DIFFERS, Verdict.ERROR)]
+    warnings = sum(each.advisory for each in bad)
+    return {
+        "numWorkUnitsCreated": len(run.results),
+        "numWorkUnitsCommitted": sum(each.passed for each in run.results),
+        "numEntities": int(sum(each.measures.get("entities", 0) for each in run.results)),
+        "numEntitiesSkipped": sum(each.verdict is Verdict.SKIPPED for each in run.results),
+        "numWarnings": warnings,
+        "numErrors": len(bad) - warnings + len(run.problems),
+    }

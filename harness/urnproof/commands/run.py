@@ -1,0 +1,215 @@
+"""The main job: run each case, and hold it to its golden, its expected edges and the invariants."""
+
+import dataclasses
+import shlex
+import time
+from pathlib import Path
+
+import msgspec
+
+from urnproof.diff.graph import Level
+from urnproof.environments import user_plugin
+from urnproof.environments.interpreters import Interpreter
+from urnproof.errors import InputError, RunError, nearest
+from urnproof.files import write_atomically
+from urnproof.processes import Processes
+from urnproof.results import model
+from urnproof.results.digests import Digests, forget, remember, reusable
+from urnproof.results.files_read import Reads
+from urnproof.results.model import Inputs, Result, Results, Verdict
+from urnproof.runner import judging, parallel
+from urnproof.runner.execution import Execution
+from urnproof.runner.judging import Judgement
+from urnproof.runner.options import Options
+from urnproof.runner.session import Session
+from urnproof.services import Services
+from urnproof.suite import unchecked
+from urnproof.suite.cases import INGESTION, Case, Outage, Own
+from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell
+from urnproof.suite.suite import Pair, Plan, Selection, Suite
+
+
+def command(suite: Suite, verb: str, cell: str, pair: Pair, *more: str) -> str:
+    where = ["--suite", str(suite.named)] if suite.named else []
+    return shlex.join(["urnproof", verb, *where, "--cell", cell, "--case", pair.case.name, *more])
+
+
+def accept_advice(session: Session, case: Case, result: Result) -> list[str]:
+    """Draft the file that would accept what was not checked, and say how to use it."""
+    if not (result.coverage and result.coverage.open_gaps):
+        return []
+    draft = session.log(case).with_name(unchecked.DRAFT)
+    write_atomically(draft, unchecked.draft(result.coverage))
+    place = f"`own.unchecked` in {case.folder / 'case.yaml'}"
+    return [f"# to accept that, write the reasons in a copy of {draft}, and name it as {place}"]
+
+
+@dataclasses.dataclass(frozen=True)
+class Check:
+    """level: overrides each emitter's own. emitter: a wheel, folder or requirement to run instead."""
+
+    suite: Suite
+    level: Level | None = None
+    emitter: str | None = None
+
+    def plan(self, selection: Selection) -> Plan:
+        """With the user's emitter, the cells of a stack become one."""
+        plan = self.suite.plan(selection)
+        if not self.emitter:
+            return plan
+        with Processes() as processes:
+            wanted = user_plugin.requirement(self.emitter, processes)
+        cells = {}
+        plan = [pair for pair in plan if not pair.cell.spec.latest] or plan
+        for pair in reversed(plan):
+            cells[pair.cell.stack] = user_plugin.replace(self.suite.matrix, pair.cell, wanted)
+        replaced = {
+            (pair.cell.stack, pair.case.name): dataclasses.replace(pair, cell=cells[pair.cell.stack])
+            for pair in plan
+            if pair.case.setting_names.isdisjoint(cells[pair.cell.stack].api.lacks)
+        }
+        if not replaced:
+            raise InputError(f"--emitter: {self.emitter} lacks a setting of every selected case")
+        return list(replaced.values())
+
+    @classmethod
+    def for_emitter(cls, suite: Suite, emitter: str, selection: Selection) -> tuple["Check", Plan]:
+        """`emitter` is a name in the matrix, for its own cells, or a build to put in the selected ones."""
+        names = {cell.emitter for cell in suite.matrix.cells.values()} - {CONTROL}
+        if emitter not in names and not (Path(emitter).exists() or set(emitter) & set("=@<>")):
+            raise InputError(
+                f"--emitter: '{emitter}' is no emitter, wheel, folder or pin. {nearest(emitter, names)}"
+            )
+        check = cls(suite, emitter=None if emitter in names else emitter)
+        return check, [
+            pair for pair in check.plan(selection) if check.emitter or pair.cell.emitter == emitter
+        ]
+
+    def level_of(self, cell: Cell) -> Level:
+        return (
+            self.level
+            or self.suite.matrix.level
+            or (Level.ASPECTS if cell.emitter == OFFICIAL else Level.GRAPH)
+        )
+
+    def inputs(self, plan: Plan, image: Interpreter | None = None) -> list[Inputs | None]:
+        digests = Digests(self.suite, image)
+        return [digests.of(pair, self.level_of(pair.cell)) for pair in plan]
+
+    def run(self, plan: Plan, options: Options, shard: tuple[int, int] | None = None) -> Results:
+        started = time.monotonic()
+        # A run that is cut short must not leave an earlier run's verdicts to be read as its own.
+        if options.out.is_dir():
+            (options.out / model.FILE).unlink(missing_ok=True)
+        problems = self.suite.leftovers()
+        keys = [(pair.cell.name, pair.case.name) for pair in plan]
+        inputs = dict(zip(keys, self.inputs(plan, options.image), strict=True))
+        reads = Reads(self.suite)
+        found = {
+            key: reusable(options.out, *key, inputs[key], reads) if options.changed else None for key in keys
+        }
+        pending = [pair for key, pair in zip(keys, plan, strict=True) if found[key] is None]
+        if pending:
+            for pair in pending:
+                forget(options.out, pair.cell.name, pair.case.name)
+            fresh = parallel.run(
+                self.suite, pending, lambda *each: self.judge(*each).result, options, self.rerun
+            )
+            # If a file was edited meanwhile, nobody knows which version ran.
+            later = dataclasses.replace(self, suite=Suite(self.suite.root)).inputs(pending, options.image)
+            for result, after in zip(fresh, later, strict=True):
+                key = result.cell, result.case
+                found[key] = kept = msgspec.structs.replace(
+                    result, inputs=after if after == inputs[key] else None
+                )
+                remember(options.out, kept)
+        seconds = round(time.monotonic() - started, 3)
+        outcome = Results(
+            results=list(filter(None, found.values())), problems=problems, seconds=seconds, shard=shard
+        )
+        outcome.write(options.out)
+        return outcome
+
+    def _own_emitter(self) -> list[str]:
+        return ["--emitter", self.emitter] if self.emitter else []
+
+    def rerun(self, pair: Pair) -> str:
+        more = self._own_emitter() + (["--level", self.level.value] if self.level else [])
+        return command(
+            self.suite, "run", pair.cell.selector, pair, *more, *["--mode", "real"] * (pair.mode == "real")
+        )
+
+    def judge(self, session: Session, services: Services, pair: Pair) -> Judgement:
+        cell, case = pair.cell, pair.case
+        healthy = None
+        if session.emitter and case.spec.outage and case.spec.outage.loses_nothing:
+            faultless = dataclasses.replace(case, spec=msgspec.structs.replace(case.spec, outage=Outage()))
+            healthy = session.execute(faultless, services).snapshot
+        executed = dataclasses.replace(session.execute(case, services), healthy=healthy)
+        if not session.emitter:
+            return judging.of_control(pair, executed)
+        catalog = None
+        if case.spec.truth and case.spec.truth.source == INGESTION:
+            catalog = services.catalog(case.spec.services)
+            judging.check_against_ingestion(case.spec, catalog)
+        reference = self.suite.reference(case, cell)
+        recorded, stack = reference or (case, cell.golden_stack)
+        record = command(
+            self.suite, "record", f"{stack}-{OFFICIAL}", dataclasses.replace(pair, case=recorded)
+        )
+        golden = None
+        if reference:
+            if not (golden := self.suite.goldens.find(recorded.name, stack)):
+                raise RunError(f"there is no golden for {stack}. Run: {record}")
+        elif not (case.spec.silent or case.spec.outage or case.spec.truth):
+            raise RunError("official does not run this case, so it needs `truth` to prove anything")
+        level = self.level_of(cell)
+        listed = self.suite.excused(cell, case)
+        # Approved output is that of the cell's own versions.
+        approved = None if session.environment.foreign else self.suite.approved(cell, case)
+        expected = [stored.snapshot(case.spec.secrets) if stored else None for stored in (golden, approved)]
+        judged = judging.of_emitter(pair, executed, expected[0], level, listed, catalog, expected[1])
+        approve = command(
+            self.suite, "record", cell.selector, pair, "--emitter", self.emitter or cell.emitter
+        )
+        facts: dict[str, object] = {
+            "emitter": session.emitter,
+            "snapshot": str(session.snapshot_path(case)),
+            "golden": golden and str(golden.path),
+        }
+        if case.spec.own:
+            facts |= self._traces(case.spec.own, executed)
+        edited = [
+            (name, again)
+            for stored, name, again in ((golden, "golden", record), (approved, "approved output", approve))
+            if stored and stored.edited
+        ]
+        if edited:
+            facts |= {
+                "reason": f"the {edited[0][0]} has been edited since it was recorded",
+                "next": [edited[0][1]],
+            }
+            facts |= {"verdict": Verdict.ERROR} if judged.result.passed else {}
+        elif judged.result.verdict is Verdict.ERROR:
+            facts["next"] = accept_advice(session, case, judged.result)
+        elif judged.result.approved == "differs" and not (
+            judged.unlisted or (judged.compared and judged.compared.findings)
+        ):
+            facts["next"] = [f"{approve}   # if the difference is right"]
+        elif judged.result.verdict is Verdict.DIFFERS and not (case.twin_of or cell.spec.latest):
+            moved = (
+                cell.emitter == OFFICIAL and not self.emitter and judged.compared and judged.compared.findings
+            )
+            propose = command(
+                self.suite, "record", cell.selector, pair, "--divergences", *self._own_emitter()
+            )
+            facts["next"] = [f"{record if moved else propose}   # if the difference is right"]
+        return dataclasses.replace(judged, result=msgspec.structs.replace(judged.result, **facts))
+
+    def _traces(self, own: Own, executed: Execution) -> dict[str, object]:
+        """What a user's own pipelines read beside the case's folders, or why that cannot be known."""
+        paths = {note.read for note in executed.journal if note.read}
+        reads, changing = Reads(self.suite).digests(paths, executed.started)
+        causes = [changing, *(note.untraced for note in executed.journal)]
+        causes += ["they may dial a server"] * bool(own.allow_hosts)
+        return {"reads": reads, "untraced": next(filter(None, causes), None)}

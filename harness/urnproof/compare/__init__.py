@@ -1,1 +1,0 @@
-"""Pure functions that compare two snapshots and explain the difference."""

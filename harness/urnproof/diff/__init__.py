@@ -1,0 +1,1 @@
+"""Pure functions that compare two snapshots and name the causes of their differences."""

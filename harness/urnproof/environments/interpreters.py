@@ -1,0 +1,63 @@
+"""A Python that the harness did not install: one of the user's own, or the one in an image."""
+
+import subprocess
+from pathlib import Path
+
+import msgspec
+from packaging.utils import canonicalize_name
+
+from urnproof.environments import cache, container
+from urnproof.errors import InputError
+
+DISTRIBUTIONS = {"airflow": "apache-airflow", "dagster": "dagster"}
+
+_PROBE = """
+import importlib.metadata as m, json, os, sys
+packages = {each.metadata["Name"] or "unnamed": each.version or "0" for each in list(m.distributions())[::-1]}
+print(json.dumps({"executable": sys.executable, "base": os.path.realpath(sys.executable),
+                  "version": "%d.%d" % sys.version_info[:2], "packages": packages}))
+"""
+
+
+class Interpreter(msgspec.Struct, frozen=True):
+    """`base` is the real file behind `executable`. `image` is the image's id, if it is in one."""
+
+    executable: str
+    base: str
+    version: str
+    packages: dict[str, str]
+    name: str = ""
+    image: str | None = None
+
+    def has(self, orchestrator: str) -> bool:
+        return DISTRIBUTIONS.get(orchestrator) in self.packages
+
+    @property
+    def digest(self) -> str:
+        return cache.digest(self.image or self.executable, *sorted(map("==".join, self.packages.items())))
+
+
+def at(python: Path) -> Interpreter:
+    try:
+        done = subprocess.run(
+            [python.absolute(), "-I", "-c", _PROBE], capture_output=True, timeout=120, env={}
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise InputError(f"{python}: it does not run as a Python: {error}") from None
+    return _read(done.stdout, str(python), None)
+
+
+def in_image(name: str) -> Interpreter:
+    image, output = container.output_of(name, ["python3", "-c", _PROBE])
+    return _read(output, f"the image {name}", image)
+
+
+def _read(output: bytes, name: str, image: str | None) -> Interpreter:
+    try:
+        found = msgspec.json.decode(output.strip().rpartition(b"\n")[2], type=Interpreter)
+    except msgspec.DecodeError:
+        raise InputError(f"{name}: it does not answer as Python 3.10 or later does") from None
+    if tuple(map(int, found.version.split("."))) < (3, 10):
+        raise InputError(f"{name}: it has Python {found.version}, and the drivers need 3.10 or later")
+    packages = {str(canonicalize_name(each)): version for each, version in found.packages.items()}
+    return msgspec.structs.replace(found, packages=packages, name=name, image=image)

@@ -1,0 +1,59 @@
+"""Resolving the lock of each cell."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+
+from urnproof.environments.installer import Installer
+from urnproof.errors import RunError
+from urnproof.files import read_text
+from urnproof.processes import Processes
+from urnproof.suite.matrix import OFFICIAL, REPORTERS, Cell, Locked, Matrix
+
+# Most of the time goes to waiting for the index.
+_AT_ONCE = 6
+
+
+def resolve(matrix: Matrix, wanted: Sequence[Locked], *, upgrade: bool) -> Iterator[tuple[Locked, str]]:
+    """The lock that each should have. Without `upgrade`, pins that still fit stay as they are."""
+    started: dict[str, Future[str]] = {}
+
+    def solve(each: Locked) -> str:
+        keep = ""
+        if isinstance(each, Cell) and (official := matrix.official(each.stack)) and official != each:
+            # Then only the emitter differs between the cells of a stack.
+            keep = started[official.name].result() if official.name in started else read_text(official.lock)
+        with tempfile.NamedTemporaryFile() as log:
+            try:
+                return _lock(each, Installer(processes, log), "" if upgrade else current(each), keep)
+            except RunError as error:
+                raise RunError(f"{each.name}: {error}") from None
+
+    # Official cells come first, as the others wait for them.
+    ordered = sorted(wanted, key=lambda each: not (isinstance(each, Cell) and each.emitter == OFFICIAL))
+    with ThreadPoolExecutor(_AT_ONCE) as pool, Processes() as processes:
+        for each in ordered:
+            started[each.name] = pool.submit(solve, each)
+        yield from ((each, started[each.name].result()) for each in ordered)
+
+
+def _lock(wanted: Locked, installer: Installer, prefer: str, keep: str) -> str:
+    requirements, options = wanted.requirements, ["--universal"]
+    if isinstance(wanted, Cell) and wanted.spec.as_of and not (prefer or keep):
+        # The orchestrator's neighbours are those of its day; the plugin may be newer.
+        dated = [*options, "--exclude-newer", wanted.spec.as_of.isoformat()]
+        prefer = installer.resolve(wanted.spec.packages, wanted.spec, options=dated)
+    if isinstance(wanted, Cell) and wanted.source and wanted.source != REPORTERS:
+        requirements = [*requirements, f"{wanted.distribution} @ {wanted.source.resolve().as_uri()}"]
+        options.append(f"--no-emit-package={wanted.distribution}")
+    solve = partial(installer.resolve, requirements, wanted.spec, prefer=prefer, options=options)
+    try:
+        # uv may move a preferred pin if another Python needs a newer one, so insist first.
+        return solve(keep=keep or prefer)
+    except RunError:
+        return solve(keep=keep)
+
+
+def current(locked: Locked) -> str:
+    return read_text(locked.lock) if locked.lock.exists() else ""

@@ -1,0 +1,62 @@
+"""Where a user's own pipelines run: a cell, perhaps with their packages, or their own Python."""
+
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from urnproof.environments import interpreters, user_packages
+from urnproof.environments.interpreters import Interpreter
+from urnproof.errors import InputError
+from urnproof.suite import locks
+from urnproof.suite.matrix import Cell
+from urnproof.suite.suite import Suite
+
+
+class Side(NamedTuple):
+    cell: Cell
+    interpreter: Interpreter | None = None
+
+
+def resolve(
+    suite: Suite,
+    name: str,
+    pins: Sequence[str],
+    listed: Path | None,
+    constraints: Path | None,
+    say: user_packages.Say,
+) -> Side:
+    """`name` is a cell, `python:PATH` or `image:NAME`. The last two are used as they are."""
+    kind, _, place = name.partition(":")
+    if place and kind in ("python", "image"):
+        return _own(
+            suite,
+            name,
+            interpreters.at(Path(place).expanduser()) if kind == "python" else interpreters.in_image(place),
+        )
+    cell = suite.cell(name)
+    if cell.requirement is None or cell.spec.orchestrator == "datahub":
+        raise InputError(f"{cell.name} has no plugin for Airflow or Dagster, so there is nothing to capture")
+    locks.read(cell)
+    return Side(user_packages.customised(cell, pins, listed, constraints, say))
+
+
+def _own(suite: Suite, name: str, found: Interpreter) -> Side:
+    """It takes the API of the matrix's emitter that it has installed."""
+    fitting = {
+        (cell.spec.orchestrator, cell.distribution): cell
+        for cell in suite.matrix.cells.values()
+        if cell.distribution in found.packages and found.has(cell.spec.orchestrator) and not cell.spec.latest
+    }
+    if len(fitting) != 1:
+        had = ", ".join(sorted(f"{plugin} for {orchestrator}" for orchestrator, plugin in fitting)) or "none"
+        raise InputError(
+            f"{found.name}: it must have Airflow or Dagster with one DataHub plugin, and has {had}"
+        )
+    [cell] = fitting.values()
+    spec = msgspec.structs.replace(cell.spec, python=found.version)
+    return Side(
+        dataclasses.replace(cell, name=name, spec=spec, requirement=cell.distribution, source=None), found
+    )

@@ -1,0 +1,273 @@
+"""A cell's environment: its virtualenv, and the clean variables that its processes get."""
+
+import dataclasses
+import importlib.metadata
+import os
+import platform
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+
+from urnproof.environments import cache, container
+from urnproof.environments.container import Access
+from urnproof.environments.installer import Installer, local_builds
+from urnproof.environments.interpreters import Interpreter
+from urnproof.errors import RunError
+from urnproof.files import folder_digest, read_text, write_atomically
+from urnproof.suite import locks
+from urnproof.suite.matrix import HARNESS, REPORTERS, Cell, Locked, Packages
+
+DRIVERS = Path(__file__).parent.parent / "in_cell"
+# Migrating Airflow's database takes about 10 s on an idle machine.
+_PREPARE_DEADLINE = 600
+
+Say = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Environment:
+    """`key` is the digest of what is installed. `overlay` holds an emitter that was built from its source."""
+
+    python: Path
+    key: str
+    versions: dict[str, str]
+    overlay: Path | None = None
+    image: str | None = None
+    # What a container must see for `python` to work.
+    needs: tuple[Path, ...] = ()
+    # The orchestrator is the user's own, and not that of the cell's lock.
+    foreign: bool = False
+
+    def under(self, overlay: Path, key: str) -> "Environment":
+        versions = self.versions | _installed(overlay)
+        return dataclasses.replace(self, key=cache.digest(self.key, key), versions=versions, overlay=overlay)
+
+    def driver(
+        self, arguments: Sequence[str], home: Path, env: Mapping[str, str], access: Access
+    ) -> tuple[list[str], dict[str, str]]:
+        """The command and the variables that run the driver. `access` binds only a container."""
+        command = [str(self.python), "-m", "urnproof_driver", *arguments]
+        clean = variables(self.python, home, self.overlay) | dict(env)
+        if not self.image:
+            return command, clean
+        readable = [*access.readable, DRIVERS, *self.needs, *filter(None, [self.overlay])]
+        return container.wrap(self.image, command, clean, home, access._replace(readable=readable))
+
+
+def variables(python: Path, home: Path, overlay: Path | None = None) -> dict[str, str]:
+    """Nothing is inherited: no credential, proxy or setting of the user's reaches a cell."""
+    return {
+        "PATH": f"{python.parent}{os.pathsep}/usr/local/bin{os.pathsep}{os.defpath}",
+        "HOME": str(home),
+        "TMPDIR": str(home),
+        "USER": "urnproof",
+        "LOGNAME": "urnproof",
+        "LANG": "C.UTF-8",
+        "TZ": "UTC",
+        # Its sitecustomize closes the network to every Python process that inherits this.
+        "PYTHONPATH": os.pathsep.join(map(str, filter(None, [DRIVERS, overlay]))),
+        "PYTHONHASHSEED": "0",
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "PYTHONUNBUFFERED": "1",
+        "PYTHONUTF8": "1",
+        "URNPROOF_JOURNAL": str(home / "journal"),
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "NO_GCE_CHECK": "true",
+        "DAGSTER_DISABLE_TELEMETRY": "true",
+        "DATAHUB_TELEMETRY_ENABLED": "false",
+        "DO_NOT_TRACK": "1",
+        "SCARF_ANALYTICS": "false",
+        # On macOS, asking the system for its proxies crashes a forked process.
+        "NO_PROXY": "*",
+    }
+
+
+def prepare(
+    wanted: Locked,
+    installer: Installer,
+    say: Say,
+    python: Path | None = None,
+    image: Interpreter | None = None,
+) -> Environment:
+    """Build the environment, or take it from the cache. With `python`, check that one and use it."""
+    if not isinstance(wanted, Cell):
+        return _locked(wanted, read_text(wanted.lock), installer, say, python)
+    if image and image.has(wanted.spec.orchestrator):
+        return _with_source(wanted, _beside(wanted, image, installer), installer)
+    lock = "" if wanted.spec.latest else read_text(wanted.lock)
+    if wanted.replaced or wanted.spec.latest:
+        lock = _resolved(wanted, lock, installer, say)
+    environment = _locked(wanted, lock, installer, say, python)
+    return _with_source(
+        wanted, _on_image(wanted, environment, image, installer) if image else environment, installer
+    )
+
+
+def _resolved(cell: Cell, lock: str, installer: Installer, say: Say) -> str:
+    try:
+        return installer.resolve(cell.requirements, cell.spec, prefer=lock, keep=cell.constraints)
+    except RunError:
+        if not cell.constraints:
+            raise
+    say(f"{cell.name}: the constraints do not fit these releases, so they are only preferred")
+    return installer.resolve(cell.requirements, cell.spec, prefer=f"{cell.constraints}\n{lock}")
+
+
+def _locked(wanted: Locked, lock: str, installer: Installer, say: Say, python: Path | None) -> Environment:
+    key = cache.digest(
+        lock, wanted.spec.python, sys.platform, platform.machine(), *local_builds(lock).values()
+    )
+
+    def install(folder: Path, held: int) -> None:
+        say(f"{wanted.name}: installing")
+        installer.install(lock, wanted.spec.python, folder, held)
+
+    def has_python(folder: Path) -> bool:
+        return (folder / "bin" / "python").exists()
+
+    python = (
+        python or cache.folder(f"envs/{key}", install, installer.processes, has_python) / "bin" / "python"
+    )
+    return Environment(python, key, _check(python, wanted.spec.python, lock))
+
+
+def _on_image(cell: Cell, built: Environment, image: Interpreter, installer: Installer) -> Environment:
+    """The packages that were installed here, in a virtualenv whose Python is the image's."""
+    if image.version != cell.spec.python:
+        raise RunError(f"{image.name} has Python {image.version}, and the stack needs {cell.spec.python}")
+    packages = built.python.parent.parent.resolve()
+
+    def link(folder: Path, _: int) -> None:
+        (folder / "bin").mkdir()
+        (folder / "bin" / "python").symlink_to(image.base)
+        (folder / "lib").symlink_to(packages / "lib")
+        (folder / "pyvenv.cfg").write_text(f"home = {Path(image.base).parent}\n")
+
+    folder = cache.folder(f"contained/{cache.digest(str(packages), image.base)}", link, installer.processes)
+    return dataclasses.replace(
+        built, python=folder / "bin" / "python", image=image.image, needs=(folder, packages)
+    )
+
+
+def _beside(cell: Cell, found: Interpreter, installer: Installer) -> Environment:
+    """An orchestrator that the user has installed, with the cell's emitter laid over it if it has another."""
+    if rivals := sorted(cell.rivals & found.packages.keys()) if cell.spec.orchestrator == "airflow" else []:
+        raise RunError(f"{found.name} has {rivals[0]}, whose listener would run beside the cell's")
+    environment = Environment(
+        Path(found.executable), found.digest, found.packages, image=found.image, foreign=True
+    )
+    wanted = Requirement(cell.requirement) if cell.requirement and not cell.source else None
+    held = found.packages.get(cell.distribution or "")
+    if not wanted or (held and not wanted.url and wanted.specifier.contains(held, prereleases=True)):
+        return environment
+    spec = Packages(python=found.version, packages=[str(wanted)])
+    pins = {name: f"{name}=={version}" for name, version in found.packages.items()}
+    fixed = "\n".join(pin for name, pin in pins.items() if _owns_tables(name))
+    lock = installer.resolve(spec.packages, spec, prefer="\n".join(pins.values()), keep=fixed)
+    missing = sorted(set(lock.splitlines()) - set(pins.values()))
+    return _overlaid(
+        environment, cache.digest(found.version, *missing), lambda _: missing, found.version, installer
+    )
+
+
+def _with_source(cell: Cell, environment: Environment, installer: Installer) -> Environment:
+    """Apart from the virtualenv, so that an edit of the emitter costs one build and no cell an install."""
+    if not (source := cell.source):
+        return environment
+    if source == REPORTERS:
+        return _with_reporters(environment, installer)
+    python = cell.spec.python
+    build = cache.digest(folder_digest(source), python)
+    overlaid = _overlaid(
+        environment, build, lambda folder: [str(installer.build(source, folder))], python, installer
+    )
+    if cell.distribution not in (built := _installed(overlaid.overlay or source)):
+        raise RunError(f"{source} builds {', '.join(built)}, and the matrix asks for {cell.distribution}")
+    return overlaid
+
+
+def _with_reporters(base: Environment, installer: Installer) -> Environment:
+    """As much of the harness as a recipe imports, with its entry points and none of its dependencies."""
+    own = importlib.metadata.distribution(HARNESS)
+    listed = {name: own.read_text(name) or "" for name in ("METADATA", "entry_points.txt")}
+
+    def copy(folder: Path, _: int) -> None:
+        shutil.copytree(REPORTERS, folder / HARNESS / REPORTERS.name)
+        shutil.copy(REPORTERS.with_name("__init__.py"), folder / HARNESS)
+        for name, text in listed.items():
+            write_atomically(folder / f"{HARNESS}-{own.version}.dist-info" / name, text.encode())
+
+    key = cache.digest(folder_digest(REPORTERS), *listed.values())
+    return base.under(cache.folder(f"emitters/{key}", copy, installer.processes), key)
+
+
+def _overlaid(
+    base: Environment, key: str, packages: Callable[[Path], list[str]], python: str, installer: Installer
+) -> Environment:
+    def install(folder: Path, held: int) -> None:
+        options = (
+            "--no-deps",
+            "--compile-bytecode",
+            f"--python={python}",
+            f"--target={folder / 'site-packages'}",
+        )
+        installer.uv("install the emitter", "pip", "install", *options, *packages(folder), pass_fds=[held])
+
+    return base.under(cache.folder(f"emitters/{key}", install, installer.processes) / "site-packages", key)
+
+
+def _installed(site: Path) -> dict[str, str]:
+    names = (path.name.removesuffix(".dist-info").partition("-") for path in site.glob("*.dist-info"))
+    return {str(canonicalize_name(name)): version for name, _, version in names}
+
+
+def template(cell: Cell, environment: Environment, installer: Installer, say: Say) -> Path:
+    """A folder with the orchestrator's empty database, which each case copies."""
+
+    def make(folder: Path, held: int) -> None:
+        say(f"{cell.name}: creating the orchestrator's database")
+        with tempfile.TemporaryDirectory(prefix="urnproof-") as home:
+            arguments, access = ["prepare", cell.spec.orchestrator, str(folder)], Access([folder, Path(home)])
+            command, env = environment.driver(arguments, Path(home), {}, access)
+            what = "create the orchestrator's database"
+            installer.processes.call(
+                what, command, env, installer.log, _PREPARE_DEADLINE, cwd=home, pass_fds=[held]
+            )
+
+    # The schema depends on the orchestrator and its providers alone, so the cells of a stack share it.
+    parts = sorted(
+        f"{name}=={version}" for name, version in environment.versions.items() if _owns_tables(name)
+    )
+    # A driver's `prepare` is there, with the settings that it writes.
+    parts += [file.read_text() for file in DRIVERS.glob(f"*/{cell.spec.orchestrator}/__init__.py")]
+    return cache.folder(f"templates/{cache.digest(*parts)}", make, installer.processes)
+
+
+def _owns_tables(name: str) -> bool:
+    return name.startswith("apache-airflow") or name == "dagster"
+
+
+def _check(python: Path, minor: str, lock: str) -> dict[str, str]:
+    """The installed versions. A result for other versions than the lock's would be about another cell."""
+    prefix = python.parent.parent
+    site = prefix / "lib" / f"python{minor}" / "site-packages"
+    if not (site.is_dir() and (prefix / "pyvenv.cfg").exists()):
+        raise RunError(f"{python} is not the interpreter of a virtualenv of Python {minor}")
+    versions = _installed(site)
+    # Some pins depend on the patch release of Python.
+    release = re.search(r"^version(?:_info)? = ([\d.]*\d)", read_text(prefix / "pyvenv.cfg"), re.MULTILINE)
+    for name, pinned in locks.pins(lock, release[1] if release else minor).items():
+        if name not in versions or ("://" not in pinned and Version(versions[name]) != Version(pinned)):
+            found = versions.get(name, "none")
+            raise RunError(
+                f"{prefix} has {name} {found} and the lock has {pinned}; delete it to build it again"
+            )
+    return versions

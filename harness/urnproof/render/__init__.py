@@ -1,0 +1,1 @@
+"""Results in, text out: the terminal, Markdown, JUnit, CSV and HTML pages."""

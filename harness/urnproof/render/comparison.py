@@ -1,0 +1,217 @@
+"""The outcome of `urnproof compare`, as text, as CSV and as a page."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgspec
+
+from urnproof.checks.coverage import Coverage, Task
+from urnproof.checks.truth import short_name
+from urnproof.diff.catalog import Catalog
+from urnproof.diff.findings import count, printable
+from urnproof.diff.graph import Edge
+from urnproof.diff.migration import Change, Migration
+from urnproof.errors import Exit
+from urnproof.metadata import urns
+from urnproof.render import coverage, page
+
+_SHOWN = 8
+_VERBS = {"input": "reads", "output": "writes", "after": "runs after", "upstream": "comes from"}
+
+
+class Group(NamedTuple):
+    """Each row is two texts: the old and the new, or a thing and what is said of it."""
+
+    title: str
+    advice: str
+    columns: tuple[str, str]
+    rows: list[tuple[str, str]]
+
+
+def _name(urn: str) -> str:
+    kind, parts = urns.parse(urn)
+    if kind == "schemaField":
+        return f"{_name(parts[0])}#{parts[1]}"
+    return f"{urns.parse(parts[0]).parts[1]}.{parts[1]}" if kind == "dataJob" else short_name(urn)
+
+
+def _edge(edge: Edge) -> tuple[str, str]:
+    if edge.kind == "column":
+        return _name(edge.of), " -> ".join(_name(end) if end else "nothing" for end in (edge.to, edge.note))
+    return f"{_name(edge.of)} {_VERBS[edge.kind]}", _name(edge.to) if edge.kind == "after" else edge.to
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`remedies` are by old URN. `stale` are names that the user has accepted in vain.
+
+    `leaks` are the aspects in which a plugin sent a secret.
+    """
+
+    before: str
+    after: str
+    pipelines: int
+    migration: Migration
+    remedies: dict[str, str]
+    coverage: Coverage
+    stale: list[str]
+    leaks: list[str]
+    catalog: Catalog | None
+
+    @property
+    def exit_code(self) -> Exit:
+        if self.migration.entities or self.migration.lost or self.migration.gained or self.stale:
+            return Exit.DIFFERS
+        return Exit.COULD_NOT_RUN if self.coverage.shortfall else Exit.OK
+
+    @property
+    def headline(self) -> str:
+        found = self.migration
+        moved, gone = (
+            sum(bool(each.old) and bool(each.new) is kept for each in found.entities)
+            for kept in (True, False)
+        )
+        parts = [
+            (moved, f"{count(moved, 'URN')} would be duplicated"),
+            (gone, f"{gone:,} orphaned"),
+            (len(found.entities) - moved - gone, f"{len(found.entities) - moved - gone:,} new"),
+            (len(found.lost), f"{count(len(found.lost), 'edge')} lost"),
+            (len(found.gained), f"{count(len(found.gained), 'edge')} gained"),
+        ]
+        said = ", ".join(text for number, text in parts if number)
+        scope = f"{count(self.pipelines, 'pipeline')} and {count(found.compared, 'URN')}"
+        shortfall = self.coverage.shortfall
+        if said:
+            verdict = f"{said}, in {scope}" + (f"; {shortfall}" if shortfall else "")
+        elif shortfall:
+            verdict = f"Not proved: {shortfall}. No move was seen in the rest, {scope}"
+        else:
+            verdict = f"Nothing moves in the {scope} that were compared"
+        return verdict + (f"; {count(len(self.stale), 'stale acceptance')}" if self.stale else "")
+
+    def groups(self) -> Iterator[Group]:
+        by_cause: dict[tuple[int, str, str, str], list[Change]] = defaultdict(list)
+        for each in self.migration.entities:
+            order = 0 if each.old and each.new else 1 if each.old else 2
+            by_cause[
+                order, urns.entity_type(each.old or each.new), each.cause, self.remedies.get(each.old, "")
+            ].append(each)
+        for (order, kind, cause, remedy), found in sorted(by_cause.items()):
+            title = [f"duplicated: {cause}", "orphaned: no longer written", "new"][order]
+            advice = remedy and f"To prevent it, set {remedy}"
+            yield Group(
+                f"{count(len(found), kind)} {title}",
+                advice,
+                ("before", "after"),
+                [each[1:] for each in found],
+            )
+        for verb, edges in (("lost", self.migration.lost), ("gained", self.migration.gained)):
+            for noun, kinds in (
+                ("table edge", ("input", "output", "upstream")),
+                ("job edge", ("after",)),
+                ("column edge", ("column",)),
+            ):
+                if rows := [_edge(each) for each in edges if each.kind in kinds]:
+                    yield Group(f"{count(len(rows), noun)} {verb}", "", ("from", "to"), rows)
+        if self.catalog and (dangling := self.catalog.dangling(self.migration.kept)):
+            rows = [(" ".join(_edge(edge)), nearest or "none is near") for edge, nearest in dangling]
+            yield Group(
+                f"{count(len(rows), 'edge')} to a dataset that the catalog lacks",
+                "",
+                ("edge", "nearest"),
+                rows,
+            )
+        if self.stale:
+            title = f"{len(self.stale):,} accepted as not checked, but seen or gone"
+            yield Group(
+                title, "Remove them from your file", ("name", ""), [(name, "") for name in self.stale]
+            )
+
+    def to_text(self) -> str:
+        blocks = [coverage.to_text(self.coverage)]
+        for title, advice, columns, rows in self.groups():
+            lines = [title, *([f"  {advice}"] if advice else [])]
+            for row in rows[:_SHOWN]:
+                if columns[0] == "from" or not all(row):
+                    lines.append(f"  {' '.join(row).strip()}")
+                else:
+                    lines += [f"  {name:<8}{text}" for name, text in zip(columns, row, strict=True)]
+            lines += [f"  and {len(rows) - _SHOWN:,} more"] * (len(rows) > _SHOWN)
+            blocks.append("\n".join(map(printable, lines)))
+        blocks += [
+            "\n".join(coverage.gap_lines(self.coverage.gaps)),
+            "\n".join(coverage.leak_lines(self.leaks)),
+        ]
+        blocks.append(printable(f"{self.before} -> {self.after}: {self.headline}"))
+        return "\n\n".join(filter(None, blocks))
+
+    def to_json(self) -> bytes:
+        content = {
+            "format": 1,
+            "coverage": self.coverage.totals(),
+            "before": self.before,
+            "after": self.after,
+            "exit_code": self.exit_code,
+            "tasks": self.coverage.tasks,
+            "not_loaded": self.coverage.unread,
+            "stale": self.stale,
+            "leaks": self.leaks,
+            "changes": [change._asdict() for change in self.migration.entities],
+            "edges_lost": [edge._asdict() for edge in self.migration.lost],
+            "edges_gained": [edge._asdict() for edge in self.migration.gained],
+        }
+        return msgspec.json.format(msgspec.json.encode(content)) + b"\n"
+
+    def to_csv(self) -> bytes:
+        rows = [["change", "type", "cause", "old_urn", "new_urn", "setting"]]
+        for cause, old, new in self.migration.entities:
+            change = "duplicated" if old and new else "orphaned" if old else "new"
+            rows.append([change, urns.entity_type(old or new), cause, old, new, self.remedies.get(old, "")])
+        for gap in self.coverage.gaps:
+            change, kind = ("not checked", "task") if isinstance(gap, Task) else ("not compared", "pipeline")
+            rows.append([change, kind, f"{gap.name}: {gap.why}", "", "", ""])
+        text = io.StringIO()
+        csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_inert, row) for row in rows)
+        # Without the mark, Excel reads UTF-8 as the system's code page.
+        return text.getvalue().encode("utf-8-sig")
+
+    def to_html(self) -> bytes:
+        def cells(columns: tuple[str, str], row: tuple[str, str]) -> Iterable[page.Marked | None]:
+            if columns[0] == "before":
+                return page.marked(row[0] or None, row[1] or None)
+            return [[(text, False)] for text in row]
+
+        groups = [
+            each._asdict() | {"rows": [cells(each.columns, row) for row in each.rows]}
+            for each in (*self.groups(), *self._unseen())
+        ]
+        return page.render(
+            "comparison.js",
+            {
+                "headline": self.headline,
+                "coverage": coverage.for_page(self.coverage),
+                "state": {Exit.OK: "good", Exit.DIFFERS: "bad"}.get(self.exit_code, "warn"),
+                "sides": [self.before, self.after],
+                "groups": groups,
+            },
+        )
+
+    def _unseen(self) -> Iterator[Group]:
+        for label, why, accepted, names in coverage.by_cause(self.coverage.gaps):
+            advice = accepted and f"Accepted: {accepted}"
+            yield Group(
+                f"{len(names):,} {label}: {why}", advice, ("name", ""), [(name, "") for name in names]
+            )
+        if self.leaks:
+            yield Group(
+                "The plugin sent a secret", "", ("aspect", ""), [(aspect, "") for aspect in self.leaks]
+            )
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run a cell that starts so."""
+    return f"'{printable(text)}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else printable(text)  # noqa: RUF001

@@ -1,0 +1,79 @@
+"""How much was compared, as the lines and the table with which every answer opens."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from urnproof.checks.coverage import Coverage, Task, Unread
+from urnproof.diff.findings import count, printable
+from urnproof.results.model import Result, Verdict, coverage_of
+
+COLUMNS = ["operator", "compared", "declares none", "not checked"]
+
+_MAX_CAUSES, _MAX_NAMES = 40, 8
+
+
+def headline(coverage: Coverage, results: Sequence[Result] = ()) -> str:
+    totals = coverage.totals()
+    line = (
+        f"{count(len(coverage.tasks), 'task')}: {totals.compared:,} compared, "
+        f"{totals.declares_none:,} {'declares' if totals.declares_none == 1 else 'declare'} none, "
+        f"{totals.not_checked:,} not checked"
+    )
+    line = line if coverage.tasks else "No task is counted"
+    line += f" ({totals.accepted:,} accepted)" if totals.accepted else ""
+    line += f"; {count(totals.not_loaded, 'file')} not loaded" if totals.not_loaded else ""
+    unrun = sum(
+        not result.coverage and result.verdict in (Verdict.ERROR, Verdict.SKIPPED) for result in results
+    )
+    return line + (f"; {count(unrun, 'case')} did not run" if unrun else "")
+
+
+def rows(coverage: Coverage) -> list[list[str]]:
+    return [
+        [operator, *(f"{number:,}" for number in (counts.compared, counts.declares_none, counts.not_checked))]
+        for operator, counts in coverage.totals().by_operator.items()
+    ]
+
+
+def to_text(coverage: Coverage, results: Sequence[Result] = ()) -> str:
+    table = [[printable(name), *numbers] for name, *numbers in [COLUMNS, *rows(coverage)]]
+    width = max(len(row[0]) for row in table)
+    lines = [f"  {name:<{width}}" + "".join(f"{text:>15}" for text in numbers) for name, *numbers in table]
+    return "\n".join([headline(coverage, results), *(lines if coverage.tasks else ())])
+
+
+def of_results(results: Sequence[Result]) -> str:
+    return to_text(coverage_of(results), results)
+
+
+def for_page(coverage: Coverage, results: Sequence[Result] = ()) -> dict[str, Any]:
+    return {"headline": headline(coverage, results), "columns": COLUMNS, "rows": rows(coverage)}
+
+
+def label(gap: Task | Unread) -> str:
+    return "not checked" if isinstance(gap, Task) else "not loaded"
+
+
+def by_cause(gaps: Iterable[Task | Unread]) -> list[tuple[str, str, str, list[str]]]:
+    """The label, the cause, the user's reason if they have accepted it, and the names. Open ones first."""
+    names = defaultdict(list)
+    for gap in gaps:
+        names[label(gap), gap.why, gap.accepted].append(gap.name)
+    groups = [(*cause, listed) for cause, listed in names.items()]
+    return sorted(groups, key=lambda group: (bool(group[2]), group[0] != "not loaded", -len(group[3])))
+
+
+def gap_lines(gaps: Iterable[Task | Unread]) -> Iterator[str]:
+    groups = by_cause(gaps)
+    for kind, why, accepted, names in groups[:_MAX_CAUSES]:
+        more = f" and {len(names) - _MAX_NAMES:,} more" if len(names) > _MAX_NAMES else ""
+        yield printable(f"{kind}: {', '.join(names[:_MAX_NAMES])}{more}: {why}")
+        if accepted:
+            yield printable(f"  accepted: {' '.join(accepted.split())}")
+    if len(groups) > _MAX_CAUSES:
+        yield f"and {len(groups) - _MAX_CAUSES:,} more causes"
+
+
+def leak_lines(aspects: Iterable[str]) -> list[str]:
+    return [printable(f"warning: the plugin sent a secret in {aspect}") for aspect in aspects]

@@ -1,0 +1,110 @@
+"""Digests of all that decides a verdict, and the reuse of results for which they have not changed."""
+
+import importlib.metadata
+from functools import cache as memo
+from pathlib import Path
+
+import msgspec
+
+import urnproof
+from urnproof.diff.graph import Level
+from urnproof.environments import user_plugin
+from urnproof.environments.cache import digest
+from urnproof.environments.installer import local_builds
+from urnproof.environments.interpreters import Interpreter
+from urnproof.files import folder_digest, read_text, write_atomically
+from urnproof.reporters.masking import replace_url_secrets
+from urnproof.results.files_read import Reads
+from urnproof.results.model import Inputs, Result, case_folder
+from urnproof.suite.cases import Case, LoadedOwn, visible
+from urnproof.suite.goldens import Golden
+from urnproof.suite.matrix import Cell
+from urnproof.suite.secrets import HIDDEN, masked
+from urnproof.suite.suite import BUNDLED, Pair, Suite
+
+_FILE = "result.json"
+
+
+def _encoded(*parts: object) -> str:
+    return digest(msgspec.json.encode(parts, order="sorted").decode())
+
+
+class Digests:
+    """They hold no path and no line ends, so they are the same in any checkout."""
+
+    def __init__(self, suite: Suite, image: Interpreter | None) -> None:
+        self._suite, self._image = suite, image
+        # A user's own code may be at the root of their suite, where runs write.
+        written = [(suite.root / name).resolve() for name in ("reports", "golden")]
+        self._folder = memo(lambda folder: folder_digest(folder.resolve(), *written))
+        self._file = memo(lambda path: digest(read_text(path)))
+        # The mock GMS takes its schemas from DataHub's package.
+        schemas = importlib.metadata.version("acryl-datahub")
+        self._harness = digest(folder_digest(Path(urnproof.__file__).parent, BUNDLED), schemas)
+
+    def of(self, pair: Pair, level: Level) -> Inputs | None:
+        """None where the versions that will run are not known beforehand."""
+        cell, case = pair.cell, pair.case
+        build = self._folder(cell.source) if cell.source else cell.requirement or ""
+        if cell.spec.latest or (cell.replaced and not (build := user_plugin.build(build))):
+            return None
+        own_image = self._image and self._image.has(cell.spec.orchestrator) and self._image.digest
+        local = local_builds(read_text(cell.lock))
+        return Inputs(
+            emitter=_encoded(build, cell.api),
+            lock=own_image or _encoded(self._file(cell.lock), cell.spec.python, cell.spec.without, local),
+            case=self._case(case),
+            golden=self._golden(case, cell),
+            divergences=_encoded(self._suite.excused(cell, case)),
+            level=level.value,
+            mode=pair.mode,
+            harness=self._harness,
+            approved=self._stored(self._suite.approved(cell, case)),
+        )
+
+    def _case(self, case: Case) -> str:
+        fixtures, tools = self._suite.root / "fixtures" / "services", self._suite.matrix.tools
+        sources = visible(case.spec) if case.spec.own else [case.source]
+        folders = [case.folder, *sources, *(fixtures / name for name in case.spec.services)]
+        spec = case.spec
+        lock = [self._file(tools.lock)] if tools and case.spec.services and tools.lock.exists() else []
+        accepted = spec.own.accepted if isinstance(spec.own, LoadedOwn) else []
+        given = msgspec.to_builtins([spec.settings, spec.env, spec.connections, spec.variables, accepted])
+        # The job that gates may not have the secrets of the job that ran.
+        mask = spec.secrets.masker(msgspec.json.encode(given).decode(), HIDDEN)
+        return _encoded(*map(self._folder, folders), *lock, masked(given, mask))
+
+    def _golden(self, case: Case, cell: Cell) -> str:
+        reference = self._suite.reference(case, cell) if cell.requirement else None
+        golden = reference and self._suite.goldens.find(reference[0].name, reference[1])
+        return "missing" if reference and not golden else self._stored(golden or None)
+
+    def _stored(self, golden: Golden | None) -> str:
+        if golden is None:
+            return "none"
+        return digest(golden.path.name, self._file(golden.path)) if golden.path.exists() else "missing"
+
+
+def remember(out: Path, result: Result) -> None:
+    if result.passed and result.inputs:
+        text = replace_url_secrets(msgspec.json.encode(result).decode())
+        write_atomically(case_folder(out, result.cell, result.case) / _FILE, text.encode())
+
+
+def forget(out: Path, cell: str, case: str) -> None:
+    if (path := case_folder(out, cell, case) / _FILE).is_file():
+        path.unlink()
+
+
+def reusable(out: Path, cell: str, case: str, inputs: Inputs | None, reads: Reads) -> Result | None:
+    """Only one that passed: a failure may have been the machine's."""
+    try:
+        kept = msgspec.json.decode((case_folder(out, cell, case) / _FILE).read_bytes(), type=Result)
+    except (OSError, msgspec.DecodeError):
+        return None
+    same = inputs and (kept.cell, kept.case, kept.inputs) == (cell, case, inputs)
+    return (
+        msgspec.structs.replace(kept, reused=True)
+        if same and kept.passed and not reads.outdated(kept)
+        else None
+    )

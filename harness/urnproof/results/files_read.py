@@ -1,0 +1,51 @@
+"""The files that a user's own pipelines read as they ran. A result is evidence only while they stay."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache as memo
+from pathlib import Path
+
+from urnproof.environments.cache import digest
+from urnproof.files import file_digest
+from urnproof.results.model import Result
+from urnproof.suite.suite import Suite
+
+
+class Reads:
+    """A name is a path from the suite's folder, so that it holds in any checkout. A listing's ends in `/`."""
+
+    def __init__(self, suite: Suite) -> None:
+        self._root = suite.root.resolve()
+        self._written = {self._root / "reports", self._root / "golden"}
+        self._digest = memo(self._digest_now)
+
+    def digests(self, paths: Iterable[str], started: float) -> tuple[dict[str, str], str | None]:
+        """The digests of what a run read, and why they prove nothing if a file changed after its start."""
+        found = {}
+        for path in sorted(paths):
+            is_near = os.path.commonpath([path, self._root]) != os.sep
+            name = os.path.relpath(path, self._root) + "/" * path.endswith("/") if is_near else path
+            found[name] = self._digest_now(name)
+            with suppress(OSError):
+                if Path(path).is_file() and Path(path).stat().st_mtime > started:
+                    return {}, f"{name} was written while it ran"
+        return found, None
+
+    def outdated(self, result: Result) -> str | None:
+        if result.untraced:
+            return f"what its pipelines read cannot be known, as {result.untraced}"
+        changed = (name for name, was in result.reads.items() if self._digest(name) != was)
+        return next((f"its pipelines read {name}, which has changed" for name in changed), None)
+
+    def _digest_now(self, name: str) -> str:
+        path = Path(os.path.normpath(self._root / name))
+        if not name.endswith("/"):
+            return file_digest(path)
+        try:
+            entries = [entry.name for entry in path.iterdir() if entry not in self._written]
+        except (OSError, ValueError):
+            return "absent"
+        return digest(
+            *sorted(ascii(entry) for entry in entries if not entry.startswith((".", "__pycache__")))
+        )

@@ -1,0 +1,115 @@
+"""Reading the results of several shards as those of one run, and what changed since an earlier one."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from urnproof.errors import InputError
+from urnproof.files import read_text
+from urnproof.results.model import FILE, FORMAT, Result, Results, Verdict, case_folder
+
+_WORST_FIRST = [Verdict.DIFFERS, Verdict.ERROR, Verdict.KNOWN, Verdict.MATCH, Verdict.SKIPPED]
+
+
+class Unreadable(InputError):
+    """A file that is there, and is not whole results."""
+
+
+class _Head(msgspec.Struct):
+    format: int
+
+
+def files(paths: Sequence[Path]) -> list[Path]:
+    """A folder stands for every results.json below it."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        if not (inside := sorted(path.rglob(FILE)) if path.is_dir() else [path] * path.exists()):
+            raise InputError(
+                f"{path}: {f'there is no {FILE} in it' if path.is_dir() else 'there is no such file'}"
+            )
+        found |= {each.resolve(): each for each in inside}
+    return list(found.values())
+
+
+def read(path: Path) -> Results:
+    try:
+        text = read_text(path)
+        if (found := msgspec.json.decode(text, type=_Head).format) != FORMAT:
+            raise InputError(f"{path}: it has format {found}, and this release reads format {FORMAT}")
+        return msgspec.json.decode(text, type=Results)
+    except msgspec.ValidationError as error:
+        raise Unreadable(f"{path}: it does not hold results: {error}") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Unreadable(f"{path}: it is cut off, or no JSON: {error}") from None
+    except InputError as error:
+        raise Unreadable(str(error)) from None
+
+
+def missing_shards(runs: Sequence[Results]) -> list[str]:
+    seen: dict[int, set[int]] = defaultdict(set)
+    for number, total in (run.shard for run in runs if run.shard):
+        seen[total].add(number)
+    return [
+        f"the results of shard {number}/{total} are missing"
+        for total, numbers in sorted(seen.items())
+        for number in range(1, min(total, 1000) + 1)
+        if number not in numbers
+    ]
+
+
+@dataclass(frozen=True)
+class Merged:
+    run: Results
+    folders: dict[tuple[str, str, str], Path]
+
+    def kept(self, result: Result, name: str) -> Path | None:
+        """A file of the case, beside its results. No path that the results themselves name is opened."""
+        root = self.folders[result.key].resolve()
+        for path in (
+            case_folder(root, result.cell, result.case) / name,
+            case_folder(root, result.cell, name),
+        ):
+            if "\0" not in str(path) and path.is_file() and path.resolve().is_relative_to(root):
+                return path
+        return None
+
+
+def merge(paths: Sequence[Path]) -> Merged:
+    """Of two results for one case, the worse is shown."""
+    runs = {path: read(path) for path in files(paths)}
+    chosen: dict[tuple[str, str, str], tuple[Result, Path]] = {}
+    problems = [
+        *(each for run in runs.values() for each in run.problems),
+        *missing_shards(list(runs.values())),
+    ]
+    for path, run in sorted(runs.items(), key=lambda each: each[1].shard or (0, 0)):
+        for result in run.results:
+            other = chosen.setdefault(result.key, (result, path.parent))[0]
+            if _WORST_FIRST.index(result.verdict) < _WORST_FIRST.index(other.verdict):
+                chosen[result.key] = result, path.parent
+    results = [result for result, _ in chosen.values()]
+    seconds = round(sum(run.seconds for run in runs.values()), 3)
+    whole = Results(results=results, problems=list(dict.fromkeys(problems)), seconds=seconds)
+    return Merged(whole, {key: folder for key, (_, folder) in chosen.items()})
+
+
+class Changes(NamedTuple):
+    broken: list[Result]
+    fixed: list[Result]
+
+    def titled(self) -> Iterator[tuple[str, list[Result]]]:
+        return (each for each in (("Newly broken", self.broken), ("Fixed", self.fixed)) if each[1])
+
+
+def changes(earlier: Results, now: Results) -> Changes:
+    """A case that is new and fails is newly broken."""
+    failed = {each.key for each in earlier.results if each.verdict in (Verdict.DIFFERS, Verdict.ERROR)}
+    failing = [each for each in now.results if each.verdict in (Verdict.DIFFERS, Verdict.ERROR)]
+    return Changes(
+        [each for each in failing if each.key not in failed],
+        [each for each in now.results if each.passed and each.key in failed],
+    )

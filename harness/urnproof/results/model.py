@@ -1,0 +1,140 @@
+"""The results of a run, from which every view is made."""
+
+from collections.abc import Iterable
+from enum import Enum
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from urnproof.checks.coverage import Coverage
+from urnproof.diff.findings import Finding
+from urnproof.diff.lineage_graph import Picture
+from urnproof.errors import Exit
+from urnproof.files import write_atomically
+from urnproof.reporters.masking import replace_url_secrets
+
+FORMAT = 1
+FILE = "results.json"
+
+
+class Verdict(str, Enum):
+    MATCH = "match"
+    KNOWN = "known"
+    DIFFERS = "differs"
+    ERROR = "error"
+    SKIPPED = "skipped"
+
+
+class Known(msgspec.Struct, frozen=True):
+    cause: str
+    reason: str
+
+
+class Inputs(msgspec.Struct, frozen=True):
+    """Digests of all that decides a verdict. A result is evidence only while they are the same."""
+
+    emitter: str
+    lock: str
+    case: str
+    golden: str
+    divergences: str
+    level: str
+    mode: str
+    harness: str
+    approved: str = "none"
+
+
+class Result(msgspec.Struct, frozen=True, omit_defaults=True):
+    """`reason` says why there is an error or a skip. `next` are the commands to run next.
+
+    `parity`, `truth` and `violations` say how things are, whether or not they are listed as known.
+    `approved` says how the output stands beside the emitter's approved output, if it has one.
+    An `advisory` result is of an unlocked cell, and only warns.
+
+    Of a user's own pipelines: `leaks` are the aspects in which a secret was sent, and `reads` the digests of
+    the files that they read. `untraced` says why those may not be all.
+    """
+
+    cell: str
+    case: str
+    verdict: Verdict
+    seconds: float
+    emitter: str | None = None
+    level: str | None = None
+    mode: str | None = None
+    note: str | None = None
+    parity: Literal["same", "differs"] | None = None
+    truth: Literal["right", "wrong"] | None = None
+    violations: list[str] = []
+    measures: dict[str, float] = {}
+    reason: str | None = None
+    findings: list[Finding] = []
+    known: list[Known] = []
+    golden: str | None = None
+    snapshot: str | None = None
+    log: str | None = None
+    next: list[str] = []
+    stack: str | None = None
+    command: str | None = None
+    inputs: Inputs | None = None
+    picture: Picture | None = None
+    advisory: bool = False
+    reused: bool = False
+    approved: Literal["same", "differs"] | None = None
+    coverage: Coverage | None = None
+    leaks: list[str] = []
+    reads: dict[str, str] = {}
+    untraced: str | None = None
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.cell, self.case, self.mode or "fast"
+
+    @property
+    def place(self) -> tuple[str, str]:
+        """The stack and the emitter."""
+        stack = self.stack or self.cell.rpartition("-")[0]
+        return stack, self.cell.removeprefix(f"{stack}-")
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict in (Verdict.MATCH, Verdict.KNOWN)
+
+
+class Results(msgspec.Struct, frozen=True, kw_only=True):
+    """`problems` are the suite's own, such as a golden that nothing uses."""
+
+    format: int = FORMAT
+    results: list[Result]
+    problems: list[str] = []
+    seconds: float = 0
+    shard: tuple[int, int] | None = None
+
+    @property
+    def exit_code(self) -> Exit:
+        binding = [result for result in self.results if not result.advisory]
+        verdicts = {result.verdict for result in binding}
+        if Verdict.DIFFERS in verdicts or self.problems:
+            return Exit.DIFFERS
+        if Verdict.ERROR in verdicts or verdicts == {Verdict.SKIPPED} or not self.results:
+            return Exit.COULD_NOT_RUN
+        return Exit.OK
+
+    def to_json(self) -> bytes:
+        head = {"format": self.format, "coverage": coverage_of(self.results).totals()}
+        text = msgspec.json.format(msgspec.json.encode(head | msgspec.structs.asdict(self))).decode()
+        return f"{replace_url_secrets(text)}\n".encode()
+
+    def write(self, folder: Path) -> None:
+        write_atomically(folder / FILE, self.to_json())
+
+
+def coverage_of(results: Iterable[Result]) -> Coverage:
+    """A task counts once for each cell in which it ran."""
+    return Coverage.sum(result.coverage for result in results if result.coverage)
+
+
+def case_folder(out: Path, cell: str, case: str) -> Path:
+    """Where a run keeps the log, the snapshot and the requests of a case."""
+    return out / "cells" / cell / case

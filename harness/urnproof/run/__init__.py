@@ -1,1 +1,0 @@
-"""Environments, processes and the runner."""

@@ -1,0 +1,309 @@
+"""One execution: DAGs or jobs in a fork, against a mock GMS that holds nothing else."""
+
+import dataclasses
+import string
+import tempfile
+import time
+import uuid
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from urnproof.checks import invariants
+from urnproof.checks.attribution import Attribution, Defined, Doubt
+from urnproof.checks.coverage import Coverage, Unread
+from urnproof.checks.invariants import Violation
+from urnproof.errors import InputErrorInCell, RunError, nearest
+from urnproof.gms.server import REMOVED, MockGms, Request
+from urnproof.metadata.snapshot import Snapshot
+from urnproof.runner import phases
+from urnproof.runner.forkserver import ForkServer
+from urnproof.suite import connections, user_config
+from urnproof.suite.cases import LoadedOwn, Spec
+from urnproof.suite.matrix import Cell
+from urnproof.suite.secrets import LEAKED, Secrets, masked
+
+_A_DAY = 86_400
+
+
+class Ended(msgspec.Struct, frozen=True):
+    """`tries` has only the tasks that were tried more than once."""
+
+    pipeline: str
+    ends: str
+    tasks: dict[str, str]
+    tries: dict[str, int] = {}
+    file: str = ""
+
+
+class Note(msgspec.Struct, frozen=True):
+    """A line of the driver's journal."""
+
+    refused: str | None = None
+    count: str | None = None
+    violation: str | None = None
+    held: str | None = None
+    seconds: float = 0
+    threads: int = 0
+    doubt: Doubt | None = None
+    dialled: int | None = None
+    read: str | None = None
+    untraced: str | None = None
+
+
+class _Outcome(msgspec.Struct):
+    journal: list[Note]
+    paths: dict[str, str] = {}
+    runs: list[Ended] = []
+    failed: dict[str, str] = {}
+    tasks: list[Defined] = []
+    settings: list[str] = []
+    unknown_setting: str | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Work:
+    """What to run. Of a user's own pipelines, `workers` run at once, and `only` these if any are named.
+
+    With `traced`, the journal names each file that they read.
+    """
+
+    source: Path
+    spec: Spec
+    ports: Mapping[str, int]
+    workers: int = 1
+    only: Sequence[str] = ()
+    traced: bool = False
+
+
+@dataclass(frozen=True)
+class Execution:
+    """`states` are what the GMS held before each run. `failed` are the files that could not be loaded.
+
+    `instance` is the platform instance that was set, and `settings` are all that the emitter has.
+    `dialled` is whether anything tried to connect to the GMS. `healthy` is what is stored with no fault.
+    """
+
+    snapshot: Snapshot
+    states: list[Snapshot]
+    runs: list[Ended]
+    requests: list[Request]
+    journal: list[Note]
+    failed: dict[str, str]
+    tasks: Sequence[Defined]
+    instance: object = None
+    settings: Sequence[str] = ()
+    wrong_clocks: Sequence[Violation] = ()
+    dialled: bool = False
+    started: float = 0
+    healthy: Snapshot | None = None
+
+    @cached_property
+    def attribution(self) -> Attribution:
+        return Attribution(self.snapshot, self.tasks, self.instance)
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        doubts = [note.doubt for note in self.journal if note.doubt]
+        # A request that the GMS could not even read leaves no loss that would name its task.
+        refused = next((sent for sent in self.requests if sent.write and sent.status in (400, 413)), None)
+        if refused and not any(loss.kind == "rejected" for loss in self.snapshot.losses):
+            doubts.append(Doubt("", "", f"a GMS answers a write with {refused.status}", "lost"))
+        unread = [Unread(name, why) for name, why in sorted(self.failed.items())]
+        return Coverage(sorted(self.attribution.tasks(doubts), key=lambda task: task.key), unread)
+
+    @cached_property
+    def leaks(self) -> list[str]:
+        """The aspects in which a secret was sent, whether or not a later write replaced it."""
+
+        def has_secret(text: str) -> bool:
+            return LEAKED in text or REMOVED in text
+
+        found = []
+        for sent in (sent for sent in self.requests if has_secret(sent.body) or has_secret(sent.target)):
+            found += [name for name, text in sent.aspects() if has_secret(text)] or [sent.target]
+        return list(dict.fromkeys(found))
+
+    @property
+    def wrote(self) -> bool:
+        return any(request.write for request in self.requests)
+
+    @property
+    def refused(self) -> list[str]:
+        """The addresses that the cell tried to dial and was not let."""
+        return list(dict.fromkeys(note.refused for note in self.journal if note.refused))
+
+
+def emitter_setup(cell: Cell, spec: Spec, gms: MockGms) -> dict[str, Any]:
+    """All that an emitter reads when it loads."""
+    return {
+        "url": gms.url,
+        "token": gms.token,
+        "where": spec.gms,
+        "patient": not spec.outage,
+        "settings": ({} if spec.outage else cell.api.raised_limits) | spec.settings,
+    }
+
+
+def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path) -> Execution:
+    spec = work.spec
+    states: list[Snapshot] = []
+    log.parent.mkdir(parents=True, exist_ok=True)
+    log.write_bytes(b"")
+    gms.reset(spec.server)
+    if spec.seed:
+        gms.seed(work.source / spec.seed)
+    seeded, started, secrets = gms.clocks(), time.time(), spec.secrets
+
+    def reached(phase: str) -> None:
+        if phase == "end":
+            gms.heal()
+            return
+        # The last state is taken below, when all has been sent.
+        if len(states) < max(len(spec.each_run), 1):
+            states.append(gms.snapshot())
+        for fault in spec.outage.faults if spec.outage and phase == "begin" else ():
+            gms.inject(fault)
+
+    with (
+        tempfile.TemporaryDirectory(
+            prefix="urnproof-", dir=server.scratch, ignore_cleanup_errors=True
+        ) as scratch,
+        phases.listen(reached) as phase_port,
+    ):
+        folder = Path(scratch).resolve()
+        # Only a masked copy reaches the log.
+        written = folder.with_suffix(".output")
+        ports = {f"{name}_port": port for name, port in work.ports.items()}
+        with_ports = string.Template(msgspec.json.encode(spec.connections).decode()).safe_substitute(ports)
+        job = {
+            "id": uuid.uuid4().hex,
+            "work": str(folder),
+            "outcome": str(folder / "outcome.json"),
+            "log": str(written),
+            # That of a user's own DAGs holds for each of them.
+            "deadline": _A_DAY if spec.own and spec.orchestrator == "airflow" else spec.deadline,
+            "own": _own_job(work),
+            "hosts": list(map(connections.allowed_host, spec.own.allow_hosts if spec.own else ())),
+            "source": str(work.source.resolve()),
+            "runs": [msgspec.structs.asdict(run) for run in spec.each_run],
+            "emitter": emitter_setup(cell, spec, gms),
+            "phase_port": phase_port,
+            "ports": [gms.port, phase_port, *ports.values()],
+            "env": spec.env,
+            "connections": msgspec.json.decode(with_ports),
+            "variables": spec.variables,
+            "location": spec.location,
+            "cold_sensor": spec.cold_sensor,
+        }
+        try:
+            server.run(job)
+        finally:
+            if written.is_file() and not written.is_symlink():
+                log.write_text(secrets.mask(written.read_text(errors="replace")))
+        if not (folder / "outcome.json").exists():
+            raise RunError("its process exited before the run had ended")
+        outcome = _read_outcome((folder / "outcome.json").read_text(), secrets)
+    ended = time.time()
+    if gms.unknown_routes:
+        raise RunError(f"the emitter called what the mock GMS does not implement: {gms.unknown_routes[0]}")
+    if outcome.error:
+        raise RunError(secrets.mask(outcome.error))
+    if outcome.unknown_setting:
+        raise unknown_setting(outcome.unknown_setting, outcome.settings, f"the plugin of {cell.selector}")
+    *states, snapshot = (
+        secrets.mask_snapshot(_with_fixed_paths(state, outcome.paths), *filter(None, [gms.token]))
+        for state in [*states, gms.snapshot()]
+    )
+    mask = secrets.masker("\n".join(sent.target + sent.body for sent in gms.requests), LEAKED)
+    clocks = [clock._replace(urn=mask(clock.urn)) for clock in gms.clocks() - seeded]
+    return Execution(
+        snapshot,
+        states,
+        outcome.runs,
+        [
+            msgspec.structs.replace(sent, target=mask(sent.target), body=mask(sent.body))
+            for sent in gms.requests
+        ],
+        outcome.journal,
+        outcome.failed,
+        outcome.tasks,
+        spec.settings.get("platform_instance"),
+        outcome.settings,
+        list(invariants.clocks_are_true(clocks, started, ended)),
+        any(note.dialled == gms.port for note in outcome.journal),
+        started,
+    )
+
+
+def unknown_setting(name: str, valid: Sequence[str], plugin: str) -> InputErrorInCell:
+    return InputErrorInCell(f"unknown setting '{name}': it is not read by {plugin}. {nearest(name, valid)}")
+
+
+def _own_job(work: Work) -> dict[str, Any] | None:
+    spec, own = work.spec, work.spec.own
+    if not isinstance(own, LoadedOwn):
+        return None
+    tolerated = user_config.KNOWN_SETTINGS if spec.orchestrator == "airflow" else ()
+    return {
+        "python_path": own.python_path,
+        "execute": own.execute,
+        "for_hooks": own.for_hooks,
+        "must_read": sorted(spec.settings.keys() - tolerated),
+        "deadline": spec.deadline,
+        "workers": work.workers,
+        "only": work.only,
+        "traced": work.traced,
+    }
+
+
+def _read_outcome(text: str, secrets: Secrets) -> _Outcome:
+    """Names are masked as in the snapshot, so that each task can still be found there."""
+    plain = msgspec.json.decode(text)
+    whole, mask = msgspec.convert(plain, _Outcome), secrets.masker(text, LEAKED)
+    whole.failed = {mask(name): secrets.mask(why) for name, why in whole.failed.items()}
+    whole.runs = [
+        msgspec.structs.replace(
+            run, pipeline=mask(run.pipeline), tasks={mask(name): state for name, state in run.tasks.items()}
+        )
+        for run in whole.runs
+    ]
+    whole.tasks = msgspec.convert(masked(plain.get("tasks", []), mask), list[Defined])
+    for at, note in enumerate(whole.journal):
+        if doubt := note.doubt:
+            names = {
+                "pipeline": mask(doubt.pipeline),
+                "task": mask(doubt.task),
+                "why": secrets.mask(doubt.why),
+            }
+            whole.journal[at] = Note(doubt=msgspec.structs.replace(doubt, **names))
+        elif note.refused:
+            whole.journal[at] = Note(refused=secrets.mask(note.refused))
+    return whole
+
+
+def _with_fixed_paths(snapshot: Snapshot, paths: dict[str, str]) -> Snapshot:
+    """In custom properties, put the driver's fixed names for our own folders."""
+
+    def fixed(text: str) -> str:
+        for actual, name in paths.items():
+            text = text.replace(actual, name)
+        return text
+
+    def aspect(held: Any) -> Any:
+        if not isinstance(held, dict) or not held.get("customProperties"):
+            return held
+        return {
+            **held,
+            "customProperties": {key: fixed(text) for key, text in held["customProperties"].items()},
+        }
+
+    entities = {
+        urn: {name: aspect(held) for name, held in each.items()} for urn, each in snapshot.entities.items()
+    }
+    return dataclasses.replace(snapshot, entities=entities)

@@ -1,0 +1,177 @@
+"""A cell that is ready to run cases of one kind."""
+
+import ssl
+import tempfile
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from secrets import token_hex
+
+import msgspec
+
+from urnproof.environments import virtualenv
+from urnproof.environments.installer import Installer
+from urnproof.environments.virtualenv import Environment
+from urnproof.errors import InputErrorInCell, RunError
+from urnproof.files import write_atomically
+from urnproof.gms.server import MockGms
+from urnproof.processes import Processes
+from urnproof.render import coverage
+from urnproof.runner import execution
+from urnproof.runner.execution import Execution, Work
+from urnproof.runner.forkserver import ForkServer
+from urnproof.runner.options import Options
+from urnproof.services import Services
+from urnproof.suite.cases import Case, Spec
+from urnproof.suite.matrix import Cell, Mode
+from urnproof.suite.secrets import Secrets
+
+# Only a plugin reads these, and it is loaded after the fork.
+_READ_LATE = ("AIRFLOW_VAR_", "DATAHUB_AIRFLOW_PLUGIN_", "DAGSTER_CLOUD_")
+
+
+def _read_at_start(cell: Cell, mode: Mode, spec: Spec) -> dict[str, str]:
+    late = () if _boots_emitter(cell, mode) else _READ_LATE
+    return {name: value for name, value in spec.env.items() if not name.startswith(late)}
+
+
+def _boots_emitter(cell: Cell, mode: Mode) -> bool:
+    """A real scheduler loads the plugin itself. Dagster's daemon leaves it to each case's code server."""
+    return mode == "real" and cell.spec.orchestrator == "airflow"
+
+
+def kind(cell: Cell, mode: Mode, spec: Spec) -> Hashable:
+    """Cases can share a session if this is the same for them."""
+    fixed: list[object] = [cell.name, mode, _read_at_start(cell, mode, spec)]
+    if _boots_emitter(cell, mode):
+        # After an outage the scheduler may still be sending, so nothing else runs under it.
+        fixed += [spec.settings, spec.gms, spec.tls, spec if spec.outage else None]
+    return msgspec.json.encode(fixed, order="sorted")
+
+
+def _mock_gms(spec: Spec) -> MockGms:
+    tls = None
+    if spec.tls:
+        import trustme
+
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        trustme.CA().issue_cert("127.0.0.1").configure_cert(tls)
+    return MockGms(token=token_hex(16), tls=tls)
+
+
+@dataclass(frozen=True)
+class Session:
+    """`gms` is set where the orchestrator was booted with its address. Otherwise each case gets its own."""
+
+    cell: Cell
+    environment: Environment
+    server: ForkServer
+    gms: MockGms | None
+    folder: Path
+
+    def log(self, case: Case) -> Path:
+        return self.folder / case.name / "run.log"
+
+    def snapshot_path(self, case: Case) -> Path:
+        return self.folder / case.name / "snapshot.json"
+
+    @property
+    def emitter(self) -> str | None:
+        name = self.cell.distribution
+        return name and f"{name}=={self.environment.versions[name]}"
+
+    def perform(self, work: Work, log: Path) -> Execution:
+        with nullcontext(self.gms) if self.gms else _mock_gms(work.spec) as gms:
+            return execution.execute(self.server, self.cell, gms, work, log)
+
+    def execute(self, case: Case, services: Services) -> Execution:
+        """Run a case, keep what it sent, and raise if it can prove nothing."""
+        spec = case.spec
+        snapshot, requests = self.snapshot_path(case), self.folder / case.name / "requests.jsonl"
+        snapshot.unlink(missing_ok=True)
+        requests.unlink(missing_ok=True)
+        with services.ports(spec.services) as ports:
+            executed = self.perform(Work(case.source, spec, ports, traced=True), self.log(case))
+        write_atomically(snapshot, executed.snapshot.to_json())
+        write_atomically(requests, msgspec.json.Encoder().encode_lines(executed.requests))
+        if spec.own:
+            require_pipelines(executed, case.source)
+            if not executed.runs:
+                raise RunError("\n".join(coverage.gap_lines(executed.coverage.gaps)))
+        # A user's own lineage methods are expected to try.
+        elif executed.refused:
+            raise RunError(f"it tried to reach {executed.refused[0]}, which is no server of this case")
+        if self.emitter and not (spec.silent or executed.wrote):
+            _require_attempt(spec, executed)
+        return executed
+
+
+def require_pipelines(executed: Execution, source: Path) -> None:
+    if not (executed.runs or executed.failed or executed.coverage.tasks):
+        raise InputErrorInCell(f"{source}: it defines no DAG or job")
+
+
+def _require_attempt(spec: Spec, executed: Execution) -> None:
+    """An emitter may write nothing only where an outage stopped it before its first write."""
+    if not (spec.outage and spec.outage.faults):
+        causes = coverage.gap_lines(executed.coverage.gaps) if spec.own else ()
+        raise RunError(
+            "\n".join(["the emitter loaded but wrote nothing, and the case expects writes", *causes])
+        )
+    stops_reads = any(fault.only != "writes" for fault in spec.outage.faults)
+    if not (stops_reads and (executed.requests or executed.dialled)):
+        raise RunError("the emitter never tried to write, so the outage proves nothing about it")
+
+
+@contextmanager
+def start(
+    cell: Cell, mode: Mode, spec: Spec, options: Options, processes: Processes, sources: Sequence[Path]
+) -> Iterator[Session]:
+    """`sources` hold all the pipelines that it will run. A container sees nothing else of the user's."""
+    with _masked_into(options.setup_log(cell), spec.secrets) as log:
+        yield from _start(cell, mode, spec, options, processes, sources, log)
+
+
+@contextmanager
+def _masked_into(log: Path, secrets: Secrets) -> Iterator[Path]:
+    """A scratch file for processes to write to. Only a masked copy reaches the log."""
+    with tempfile.NamedTemporaryFile(prefix="urnproof-") as raw:
+        try:
+            yield Path(raw.name)
+        except RunError as error:
+            raise type(error)(secrets.mask(str(error))) from None
+        finally:
+            with log.open("a", encoding="utf-8") as kept:
+                kept.write(secrets.mask(raw.read().decode(errors="replace")))
+
+
+def _start(
+    cell: Cell,
+    mode: Mode,
+    spec: Spec,
+    options: Options,
+    processes: Processes,
+    sources: Sequence[Path],
+    log: Path,
+) -> Iterator[Session]:
+    with log.open("ab", buffering=0) as output:
+        installer = Installer(processes, output)
+        environment = virtualenv.prepare(cell, installer, options.say, options.python, options.image)
+        template = virtualenv.template(cell, environment, installer, options.say)
+    options.say(f"{cell.name}: starting{' for real' if mode == 'real' else ''}")
+    with ExitStack() as stack:
+        gms = stack.enter_context(_mock_gms(spec)) if _boots_emitter(cell, mode) else None
+        setup = {
+            "mode": mode,
+            "template": str(template),
+            "distribution": cell.distribution,
+            "api": cell.api,
+            "ports": [gms.port] if gms else [],
+            "emitter": gms and execution.emitter_setup(cell, spec, gms),
+        }
+        server = ForkServer(
+            cell, environment, setup, _read_at_start(cell, mode, spec), processes, log, sources
+        )
+        with closing(server):
+            yield Session(cell, environment, server, gms, options.folder(cell))
