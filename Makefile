@@ -24,6 +24,7 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python scripts/check_layout.py
 
 benchmark: $(READY)
 	$(BIN)/python benchmarks/diff_speed.py

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import msgspec
 
 from urnproof.checks.invariants import finished_runs
-from urnproof.environments import virtualenv
+from urnproof.environments import database, virtualenv
 from urnproof.environments.installer import Installer
 from urnproof.gms.faults import Fault
 from urnproof.gms.server import MockGms
@@ -66,7 +66,7 @@ def drive(suite: Suite, emitter: str, folder: Path, verb: str, gms: MockGms) -> 
         installer = Installer(processes, log)
         environment = virtualenv.prepare(cell, installer, print)
         shutil.rmtree(folder / "home", ignore_errors=True)
-        shutil.copytree(virtualenv.template(cell, environment, installer, print), folder / "home")
+        shutil.copytree(database.template(cell, environment, installer, print), folder / "home")
     env = virtualenv.variables(environment.python, folder, environment.overlay) | {
         "DAGSTER_HOME": str(folder / "home"),
         "URNPROOF_API": msgspec.json.encode(cell.api).decode(),

@@ -28,7 +28,7 @@ from urnproof.checks.invariants import finished_runs
 from urnproof.environments import virtualenv
 from urnproof.environments.installer import Installer
 from urnproof.gms.server import MockGms
-from urnproof.processes import Processes
+from urnproof.processes import Processes, free_port
 from urnproof.suite.cases import Case
 from urnproof.suite.matrix import Cell
 from urnproof.suite.suite import Selection, Suite
@@ -119,14 +119,16 @@ def dagster(fresh: Fresh, cell: Cell, case: Case, gms: MockGms, port: int) -> No
     wait_for(lambda: finished_runs(gms.snapshot()))
 
 
+_BOOTS = {boot.__name__: boot for boot in (airflow, dagster)}
+
+
 def one_boot(cell: Cell, case: Case) -> float:
     with tempfile.TemporaryDirectory() as home, MockGms() as gms, Processes() as processes:
         with Path(home, "log").open("ab") as log:
             python = virtualenv.prepare(cell, Installer(processes, log), print).python
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        port = free_port()
         started = time.perf_counter()
-        boot = airflow if cell.spec.orchestrator == "airflow" else dagster
+        boot = _BOOTS[cell.spec.orchestrator]
         boot(Fresh(python, Path(home), processes, [gms.port, port]), cell, case, gms, port)
         seconds = time.perf_counter() - started
         assert gms.snapshot().entities, f"{case.name} sent nothing"

@@ -8,10 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from urnproof.checks.truth import short_name
+from urnproof.checks.verdict import Verdict
+from urnproof.metadata.urns import short_name
 from urnproof.render.markdown import code, table
 from urnproof.results import merge
-from urnproof.results.model import Result, Results, Verdict
+from urnproof.results.model import Result, Results
 from urnproof.results.upgrades import upgrades
 from urnproof.suite.matrix import CONTROL, OFFICIAL
 from urnproof.suite.suite import Suite

@@ -3,6 +3,7 @@ divergences:
 - cause: provider-2.20
   reason: Official 1.6 calls the provider's extractor manager in a way that provider 2.20 no longer accepts. Every
     task hook raises a TypeError, so no job details, run or lineage are sent.
+  broken: true
   where:
   - stacks:
     - airflow2.11-ol2.20

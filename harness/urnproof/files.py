@@ -5,6 +5,8 @@ import os
 import uuid
 from pathlib import Path
 
+import msgspec
+
 from urnproof.errors import InputError
 
 _CHUNK = 1 << 20
@@ -70,3 +72,12 @@ def folder_digest(folder: Path, *without: Path) -> str:
 def _is_left_behind(path: Path, root: Path) -> bool:
     built = path.parent == root and path.name in ("build", "dist")
     return built or path.name.startswith((".", "__pycache__")) or path.name.endswith(".egg-info")
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
+
+
+def value_digest(*values: object) -> str:
+    """The digest of anything that JSON can hold, whatever the order of its keys."""
+    return digest(msgspec.json.encode(values, order="sorted").decode())

@@ -1,13 +1,14 @@
 """Child processes: each in a group of its own, with a deadline, and none left behind."""
 
 import contextlib
+import importlib
 import os
 import select
 import signal
 import subprocess
 import threading
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,6 +17,9 @@ import psutil
 from urnproof.errors import RunError
 
 _MARK = "URNPROOF_OWNER"
+
+# It lives with the drivers, which cannot import the harness. mypy knows their modules under other names.
+free_port: Callable[[], int] = importlib.import_module("urnproof.in_cell.urnproof_driver.ports").free_port
 
 
 class Cancelled(Exception):

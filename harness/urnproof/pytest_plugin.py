@@ -81,6 +81,7 @@ class MatrixFile(pytest.File):
 
     def result(self, item: "CaseItem") -> "Result":
         """The first test runs all that are selected, in parallel. Under xdist each runs only itself."""
+        from urnproof.render.progress import case_line
         from urnproof.runner.options import Options
 
         out = Path(self.config.option.urnproof_out)
@@ -94,7 +95,12 @@ class MatrixFile(pytest.File):
             with capture.global_and_fixture_disabled():
                 verbose = reporter and self.config.option.verbose >= 0
                 say = reporter.write_line if reporter and verbose else lambda line: None
-                options = Options(out / worker["workerid"] if worker else out, say=say)
+                options = Options(
+                    out / worker["workerid"] if worker else out,
+                    say=say,
+                    status=say,
+                    finished=lambda *ended: say(case_line(*ended)),
+                )
                 results = self.check.run(plan, options).results
             self._results = {(each.cell, each.case): each for each in results}
         return self._results[item.pair.cell.name, item.pair.case.name]
@@ -106,8 +112,8 @@ class CaseItem(pytest.Item):
         self.pair = pair
 
     def runtest(self) -> None:
+        from urnproof.checks.verdict import Verdict
         from urnproof.render import terminal
-        from urnproof.results.model import Verdict
 
         assert isinstance(self.parent, MatrixFile)
         result = self.parent.result(self)

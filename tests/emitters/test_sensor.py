@@ -11,13 +11,13 @@ from pathlib import Path
 import pytest
 
 from helpers import ROOT, dataset
-from urnproof.checks.truth import short_name
 from urnproof.diff.graph import Graph, Level
 from urnproof.diff.snapshots import diff
-from urnproof.environments import virtualenv
+from urnproof.environments import database, virtualenv
 from urnproof.environments.installer import Installer
 from urnproof.gms.deployment import Deployment
 from urnproof.gms.faults import Fault
+from urnproof.metadata.urns import short_name
 from urnproof.processes import Processes
 from urnproof.suite.suite import Suite
 
@@ -61,7 +61,7 @@ class Location:
         with Processes() as processes, tempfile.NamedTemporaryFile() as log:
             cell, installer = Suite(ROOT).cell(cell), Installer(processes, log)
             environment = virtualenv.prepare(cell, installer, print)
-            shutil.copytree(virtualenv.template(cell, environment, installer, print), folder / "home")
+            shutil.copytree(database.template(cell, environment, installer, print), folder / "home")
         self.python = environment.python
         self.env = virtualenv.variables(self.python, folder, environment.overlay)
         self.env |= {"DAGSTER_HOME": str(folder / "home"), "DATAHUB_GMS_URL": gms.url}

@@ -8,6 +8,7 @@ from urnproof.checks.invariants import Violation
 from urnproof.diff.graph import Graph, Level
 from urnproof.metadata import urns
 from urnproof.metadata.snapshot import Snapshot
+from urnproof.metadata.urns import short_name
 
 _VERBS = {"input": "reads", "output": "writes", "after": "runs after", "upstream": "comes from"}
 
@@ -19,14 +20,6 @@ class Edges(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     writes: list[str] = []
     after: list[str] = []
     upstream: list[str] = []
-
-
-def short_name(urn: str) -> str:
-    """`platform,name`, with `,ENV` unless it is PROD; or a job's own name, without Dagster's module."""
-    entity_type, parts = urns.parse(urn)
-    if entity_type == "dataset":
-        return ",".join([parts[0].rpartition(":")[2], parts[1], *({parts[2]} - {"PROD"})])
-    return parts[1].removeprefix("definitions/") if entity_type == "dataJob" else urn
 
 
 def violations(

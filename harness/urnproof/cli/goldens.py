@@ -38,11 +38,12 @@ def record(
     With --emitter, propose that emitter's approved output instead. With neither --tier nor --cell, every
     stack is recorded.
     """
+    from urnproof.checks.verdict import Verdict
     from urnproof.commands import record as recording
     from urnproof.commands.run import Check
     from urnproof.diff.findings import count
     from urnproof.render import terminal
-    from urnproof.results.model import Results, Verdict
+    from urnproof.results.model import Results
     from urnproof.suite.suite import Selection, Suite
 
     check, selection = Check(Suite(suite)), Selection(tier, cells or ["*"], cases)

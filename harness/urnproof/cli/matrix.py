@@ -38,6 +38,7 @@ def _shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
 @click.option("--report-to", metavar="datahub|FILE", help="Also report the run there.")
 @click.option("--no-report", is_flag=True, help="Report to none of the providers in matrix.yaml.")
 @click.option("--dry-run", is_flag=True, help="Check the settings and list the plan. Run and report nothing.")
+@options.verbose
 def run(
     tier: str | None,
     cells: tuple[str, ...],
@@ -56,6 +57,7 @@ def run(
     report_to: str | None,
     no_report: bool,
     dry_run: bool,
+    verbose: bool,
 ) -> None:
     """Run cases in real orchestrators and compare with the goldens.
 
@@ -93,11 +95,11 @@ def run(
     def work() -> Results:
         check, plan = planned()
         container = options.container(runner, image, [pair.cell.spec.python for pair in plan])
-        settings = dataclasses.replace(
-            options.for_runner(out, jobs, python), say=reporting.say, changed=changed, image=container
+        settings = options.for_runner(out, jobs, python, verbose=verbose)
+        results = check.run(
+            plan, dataclasses.replace(reporting.logged(settings), changed=changed, image=container), shard
         )
-        results = check.run(plan, settings, shard)
-        click.echo(f"\n{terminal.summary(results)}")
+        click.echo(terminal.summary(results, verbose=verbose))
         return results
 
     if dry_run:
@@ -141,24 +143,13 @@ def cells(tier: str | None, as_json: bool, suite: Path | None) -> None:
 @options.suite
 def lock(tier: str | None, cells: tuple[str, ...], check: bool, upgrade: bool, suite: Path | None) -> None:
     """Bring the cells' locks in line with matrix.yaml."""
-    from urnproof.environments import locking
-    from urnproof.files import write_atomically
-    from urnproof.suite.suite import Selection, Suite
+    from urnproof.commands.lock import refresh
+    from urnproof.suite.suite import Suite
 
-    loaded = Suite(suite)
-    if not check:
-        loaded.check_writable()
-    selected = [cell for cell in loaded.select_cells(Selection(tier, cells or ["*"])) if not cell.spec.latest]
-    tools = [loaded.matrix.tools] if loaded.matrix.tools and not (tier or cells) else []
     stale = False
-    for cell, text in locking.resolve(loaded.matrix, [*selected, *tools], upgrade=upgrade):
-        changed = text != locking.current(cell)
-        if changed and not check:
-            write_atomically(cell.lock, text.encode())
-        stale |= changed and check
-        click.echo(
-            f"{cell.name}: {'out of date' if changed and check else 'written' if changed else 'unchanged'}"
-        )
+    for name, is_outdated in refresh(Suite(suite), tier, cells, write=not check, upgrade=upgrade):
+        stale |= is_outdated and check
+        click.echo(f"{name}: {('out of date' if check else 'written') if is_outdated else 'unchanged'}")
     sys.exit(Exit.DIFFERS if stale else Exit.OK)
 
 

@@ -1,15 +1,16 @@
 """Options that several commands share."""
 
+import sys
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from urnproof.reporters.masking import replace_url_secrets
-
 if TYPE_CHECKING:
     from urnproof.environments.interpreters import Interpreter
+    from urnproof.render.progress import Progress
     from urnproof.runner.options import Options
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -37,6 +38,9 @@ out = click.option(
     "--out", type=FOLDER, default="reports", show_default=True, help="For results, logs and proposals."
 )
 jobs = click.option("--jobs", "-j", type=click.IntRange(1), help="Cases at once. Default: one for each core.")
+verbose = click.option(
+    "--verbose", "-v", is_flag=True, help="Also print each case, and the reasons for known differences."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -58,11 +62,24 @@ def container(runner: str, image: str | None, pythons: list[str]) -> "Interprete
     return interpreters.in_image(image or f"python:{pythons[0]}-slim")
 
 
+@cache
+def progress(*, verbose: bool = False) -> "Progress":
+    from urnproof.render.progress import Progress
+
+    return Progress(sys.stderr, verbose=verbose)
+
+
 def say(line: str) -> None:
-    click.echo(replace_url_secrets(line), err=True)
+    progress().say(line)
 
 
-def for_runner(folder: Path, parallel: int | None, python: Path | None = None) -> "Options":
+def for_runner(
+    folder: Path, parallel: int | None, python: Path | None = None, *, verbose: bool = False
+) -> "Options":
     from urnproof.runner.options import Options, cores
 
-    return Options(folder, parallel or cores(), python and python.absolute(), say)
+    shown = progress(verbose=True) if verbose else progress()
+    click.get_current_context().call_on_close(shown.clear)
+    return Options(
+        folder, parallel or cores(), python and python.absolute(), say, shown.status, shown.finished
+    )

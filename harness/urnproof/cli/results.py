@@ -22,6 +22,7 @@ _results = click.argument("results", nargs=-1, required=True, type=click.Path(pa
 )
 @click.option("--junit", "junit_file", type=options.FILE, help="Write JUnit XML.")
 @click.option("--merged", "merged_file", type=options.FILE, help="Write the merged results.")
+@options.verbose
 @options.suite
 def report(
     results: tuple[Path, ...],
@@ -30,31 +31,19 @@ def report(
     markdown_file: Path | None,
     junit_file: Path | None,
     merged_file: Path | None,
+    verbose: bool,
     suite: Path | None,
 ) -> None:
     """Merge the results of any number of shards, and render them.
 
     RESULTS are results.json files, or folders that hold some. The exit code is that of the merged run.
     """
-    from urnproof.files import write_atomically
-    from urnproof.render import html, junit, markdown, terminal
-    from urnproof.results import merge, upgrades
-    from urnproof.suite.suite import Suite
+    from urnproof.commands.report import Targets, write
+    from urnproof.render import terminal
 
-    merged = merge.merge(results)
-    changes = merge.changes(merge.merge(earlier).run, merged.run) if earlier else None
-    if html_file:
-        write_atomically(
-            html_file, html.render(merged, changes, upgrades.upgrades(Suite(suite).matrix, merged.run))
-        )
-    if markdown_file:
-        write_atomically(markdown_file, markdown.render(merged.run, changes).encode())
-    if junit_file:
-        write_atomically(junit_file, junit.render(merged.run))
-    if merged_file:
-        write_atomically(merged_file, merged.run.to_json())
-    click.echo(terminal.summary(merged.run, changes))
-    sys.exit(merged.run.exit_code)
+    run, changes = write(results, earlier, Targets(html_file, markdown_file, junit_file, merged_file), suite)
+    click.echo(terminal.summary(run, changes, verbose=verbose))
+    sys.exit(run.exit_code)
 
 
 @click.command()

@@ -216,6 +216,7 @@ def compare(
     for stale in filter(Path.is_file, (*written, out / "before.json", out / "after.json")):
         stale.unlink()
     found = compare.compare(*plans, known, _runner(out, given, plans[0].side.cell.spec.python))
+    options.progress().clear()
     for target, content in zip(written, (found.to_html(), found.to_csv(), found.to_json()), strict=True):
         write_atomically(target, content)
     _draft_acceptance(found.coverage, out)
@@ -243,6 +244,7 @@ def capture(path: Path, cell: str, out: Path, logs: Path, **given: Any) -> None:
     if side.interpreter:
         _refuse_packages(given)
     executed = capturing.capture(side, spec, _runner(logs, given, side.cell.spec.python))
+    options.progress().clear()
     capturing.require_settings(named, [executed], "the plugin")
     seen, stale = executed.coverage.accept(spec.acceptances(side.cell.stack))
     if executed.runs:
@@ -272,7 +274,7 @@ def init(path: Path | None, cells: tuple[str, ...], into: Path, jobs: int | None
 
     path = path or next(filter(Path.is_dir, [into / "dags"]), None)
     reference = Suite(reference_folder())
-    names = cells or [init.newest_cell(reference, init.orchestrator_of(path) if path else "airflow")]
+    names = cells or [init.newest_cell(reference, init.orchestrator_of(path))]
     packages = given["with"], given["requirements"], given["constraints"]
     chosen = [
         user_environment.resolve(reference, reference.cell(name).name, *packages, options.say).cell

@@ -58,7 +58,10 @@ class Review:
         whole = not (cells or cases)
         drafts = sorted(self._proposed.root.glob("divergences/*.yaml")) if whole else []
         self._drafts = {path: divergences.load(path, suite.matrix.stacks, suite.cases) for path in drafts}
-        self._merged = {path: _merge(suite.divergences(path.stem), new) for path, new in self._drafts.items()}
+        self._merged = {
+            path: _merge(suite.divergence_file(path.stem), new.divergences)
+            for path, new in self._drafts.items()
+        }
         self._unused = list(suite.unused()) if whole else []
 
     @property
@@ -96,13 +99,17 @@ class Review:
                 store.remove(case, *stacks)
 
 
-def _merge(current: list[divergences.Entry], new: list[divergences.Entry]) -> list[divergences.Entry]:
+def _merge(current: divergences.File, new: list[divergences.Entry]) -> divergences.File:
     """A cause that is already listed gains the new scopes and takes the new reason."""
-    merged = {entry.cause: entry for entry in current}
+    merged = {entry.cause: entry for entry in current.divergences}
     for entry in new:
-        earlier = merged[entry.cause].where if entry.cause in merged else []
-        merged[entry.cause] = msgspec.structs.replace(entry, where=earlier + entry.where)
-    return list(merged.values())
+        earlier = merged.get(entry.cause)
+        merged[entry.cause] = (
+            msgspec.structs.replace(earlier, reason=entry.reason, where=earlier.where + entry.where)
+            if earlier
+            else entry
+        )
+    return msgspec.structs.replace(current, divergences=list(merged.values()))
 
 
 def _change(proposal: _Proposal, secrets: Secrets) -> str:

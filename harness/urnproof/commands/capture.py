@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from urnproof.checks.coverage import Coverage
+from urnproof.checks.gaps import gap_lines
 from urnproof.diff.findings import count, printable, render
 from urnproof.diff.snapshots import loss_findings
 from urnproof.environments.user_environment import Side
@@ -59,7 +60,7 @@ def capturing(
     try:
         with session.start(cell, "fast", spec, options, processes, cases.visible(spec)) as ready:
             log = ready.folder / "capture.log"
-            options.say(f"{name}: running {source}")
+            options.status(f"{name}: running {source}")
             executed = ready.perform(Work(source, spec, {}, options.jobs), log)
             session.require_pipelines(executed, source)
             if executed.runs and not (executed.snapshot.entities or executed.coverage.gaps):
@@ -97,7 +98,7 @@ def summary(executed: Execution, seen: Coverage, stale: Sequence[str], out: Path
     for run in executed.runs:
         others = [f"{task} {state}" for task, state in sorted(run.tasks.items()) if state != "success"]
         lines.append(f"{run.pipeline}: {run.ends}{' (' + ', '.join(others) + ')' if others else ''}")
-    lines += [*coverage.gap_lines(seen.gaps), *coverage.leak_lines(executed.leaks)]
+    lines += [*gap_lines(seen.gaps), *coverage.leak_lines(executed.leaks)]
     lines += [f"refused a connection to {address}" for address in executed.refused]
     lines += render([*loss_findings(executed.snapshot.losses), *stale_acceptances(stale)]).splitlines()
     written = f"Wrote {count(len(executed.snapshot.entities), 'entity')} to {out}"

@@ -79,7 +79,7 @@ def compare(before: Plan, after: Plan, catalog: Catalog | None, options: Options
         instances = {str(plan.spec.settings.get("platform_instance")) for plan in plans}
         found = migration.migration(*graphs, (was.snapshot, now.snapshot), instances)
         found.entities.extend(migration.respelled(was.attribution.graph, now.attribution.graph, instances))
-        remedies = dict(_remedies(found, graphs[0], was, after, again, options.say))
+        remedies = dict(_remedies(found, graphs[0], was, after, again, options.status))
     seen = coverage.of_both(was.coverage, now.coverage)
     why = "only one side has its pipeline, and the other has a file that does not import"
     seen = seen.doubting({task.key: why for task in seen.tasks if task.pipeline in unloaded})
@@ -99,7 +99,7 @@ def _require_comparable(before: Plan, after: Plan, options: Options) -> None:
         raise InputError(f"{earlier.name} and {later.name} are of different orchestrators")
     if before.side.interpreter or after.side.interpreter:
         return
-    if options.image and options.image.has(later.spec.orchestrator) and earlier.spec != later.spec:
+    if options.image and options.image.has(later.spec.producer) and earlier.spec != later.spec:
         raise InputError(
             f"--image: {options.image.name} has its own {later.spec.orchestrator}, so both sides would run "
             "that. To make it one side, give it as --before image:NAME"

@@ -18,6 +18,7 @@ from urnproof.diff.findings import printable
 from urnproof.environments import locking
 from urnproof.errors import InputError
 from urnproof.files import read_text, write_atomically
+from urnproof.producers import FOR_USERS
 from urnproof.render import coverage, terminal
 from urnproof.reporters.masking import replace_url_secrets
 from urnproof.results.model import Result, coverage_of
@@ -32,14 +33,13 @@ CASE = "own/pipelines"
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
-def orchestrator_of(source: Path) -> str:
+def orchestrator_of(source: Path | None) -> str:
+    """The producer that most of the files use. With no source, it is one that has an example."""
+    if source is None:
+        return next(producer.name for producer in FOR_USERS if producer.example)
     files = [source] if source.is_file() else sorted(source.glob("*.py")) + sorted(source.glob("*/*.py"))
-    texts = [each.read_bytes() for each in files[:200] if each.is_file()]
-    return (
-        "dagster"
-        if sum(b"dagster" in text for text in texts) > sum(b"airflow" in text for text in texts)
-        else "airflow"
-    )
+    texts = [file.read_bytes() for file in files[:200] if file.is_file()]
+    return max(FOR_USERS, key=lambda producer: sum(map(producer.is_used_by, texts))).name
 
 
 def newest_cell(reference: Suite, orchestrator: str) -> str:
@@ -72,9 +72,10 @@ def files(
     [orchestrator], folder = orchestrators, root / "fixtures" / "providers" / CASE
     made = {root / ".github/workflows/urnproof.yml": (_TEMPLATES / "workflow.yml").read_bytes()}
     if example:
-        if orchestrator != "airflow":
-            raise InputError("name the file or folder that holds your Dagster definitions")
-        made[root / "dags" / "example.py"] = (_TEMPLATES / "example.py.txt").read_bytes()
+        producer = cells[0].spec.producer
+        if not producer.example:
+            raise InputError(f"name the file or folder that holds your {producer.title} definitions")
+        made[root / "dags" / "example.py"] = producer.example.encode()
 
     config = Path(own.airflow_cfg) if own.airflow_cfg else None
     if not example:

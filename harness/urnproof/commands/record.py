@@ -6,19 +6,20 @@ from pathlib import Path
 
 import msgspec
 
+from urnproof.checks.verdict import Verdict
 from urnproof.commands.run import Check, accept_advice, command
 from urnproof.diff.divergence import Excuses, drafted
 from urnproof.diff.graph import Level
 from urnproof.diff.snapshots import diff
 from urnproof.errors import InputError, RunError
 from urnproof.files import write_atomically
-from urnproof.results.model import Result, Verdict
+from urnproof.results.model import Result
 from urnproof.runner import observations, parallel
 from urnproof.runner.execution import Execution
 from urnproof.runner.judging import Judgement, stale_acceptances, unproved
 from urnproof.runner.options import Options
 from urnproof.runner.session import Session
-from urnproof.services import Services
+from urnproof.services.pool import Services
 from urnproof.suite import divergences
 from urnproof.suite.goldens import Goldens
 from urnproof.suite.matrix import CONTROL, OFFICIAL, distribution
@@ -125,7 +126,7 @@ def divergence_drafts(check: Check, plan: Plan, options: Options) -> tuple[list[
         ]
         entries = [divergences.Entry("", "", [msgspec.convert(scope, divergences.Scope)]) for scope in scopes]
         paths.append(proposals(options.out).root / "divergences" / f"{emitter}.yaml")
-        write_atomically(paths[-1], divergences.dump(entries))
+        write_atomically(paths[-1], divergences.dump(divergences.File(format=1, divergences=entries)))
     return results, paths
 
 

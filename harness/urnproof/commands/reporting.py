@@ -13,11 +13,13 @@ from typing import Any
 
 import msgspec
 
+from urnproof.checks.verdict import Verdict
 from urnproof.errors import Exit, InputError, RunError, UrnproofError, nearest
-from urnproof.render import terminal
+from urnproof.render import progress, terminal
 from urnproof.reporters import ConfigError, Context, Provider, Status
 from urnproof.reporters.masking import Masker
-from urnproof.results.model import Results, Verdict
+from urnproof.results.model import Result, Results
+from urnproof.runner.options import Options
 from urnproof.suite.matrix import Reporter, ReportingSettings
 
 GROUP = "urnproof.reporting_providers"
@@ -58,10 +60,23 @@ class Reporting:
             return [self._expand(each, strict=strict) for each in value]
         return _VARIABLE.sub(variable, value) if isinstance(value, str) else value
 
-    def say(self, line: str) -> None:
-        """Print a line of progress, and keep it for the report."""
-        self._log.append(line)
-        self._say(line)
+    def logged(self, options: Options) -> Options:
+        """The same options, but all progress is also kept for the log that the providers get."""
+
+        def keeping(show: Callable[[str], None]) -> Callable[[str], None]:
+            def keep_and_show(line: str) -> None:
+                self._log.append(line)
+                show(line)
+
+            return keep_and_show
+
+        def finished(result: Result, done: int, total: int) -> None:
+            self._log.append(progress.case_line(result, done, total))
+            options.finished(result, done, total)
+
+        return dataclasses.replace(
+            options, say=keeping(options.say), status=keeping(options.status), finished=finished
+        )
 
     def create(self, report_to: str | None) -> None:
         """`report_to` is `datahub` or a file. A top-level `datahub_api` also turns `datahub` on."""
@@ -131,7 +146,7 @@ class Reporting:
             {**(_report(results) if results else {}), **({"error": cause} if cause else {})}
         )
         log = self._masker.text(
-            "\n".join([*self._log, terminal.summary(results) if results else cause or ""])
+            "\n".join([*self._log, terminal.summary(results, verbose=True) if results else cause or ""])
         )
         delivered = True
         for reporter, provider, context in self._providers:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import msgspec
 
+from urnproof.checks.verdict import Verdict
 from urnproof.diff.graph import Level
-from urnproof.environments import user_plugin
+from urnproof.environments import identity, user_plugin
 from urnproof.environments.interpreters import Interpreter
 from urnproof.errors import InputError, RunError, nearest
 from urnproof.files import write_atomically
@@ -16,13 +17,13 @@ from urnproof.processes import Processes
 from urnproof.results import model
 from urnproof.results.digests import Digests, forget, remember, reusable
 from urnproof.results.files_read import Reads
-from urnproof.results.model import Inputs, Result, Results, Verdict
+from urnproof.results.model import Inputs, Result, Results
 from urnproof.runner import judging, parallel
 from urnproof.runner.execution import Execution
 from urnproof.runner.judging import Judgement
 from urnproof.runner.options import Options
 from urnproof.runner.session import Session
-from urnproof.services import Services
+from urnproof.services.pool import Services
 from urnproof.suite import unchecked
 from urnproof.suite.cases import INGESTION, Case, Outage, Own
 from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell
@@ -93,8 +94,14 @@ class Check:
         )
 
     def inputs(self, plan: Plan, image: Interpreter | None = None) -> list[Inputs | None]:
-        digests = Digests(self.suite, image)
-        return [digests.of(pair, self.level_of(pair.cell)) for pair in plan]
+        digests, cells = Digests(self.suite), {pair.cell.name: pair.cell for pair in plan}
+        installed = {name: identity.installed(cell, image) for name, cell in cells.items()}
+        return [
+            digests.of(pair, self.level_of(pair.cell), known)
+            if (known := installed[pair.cell.name])
+            else None
+            for pair in plan
+        ]
 
     def run(self, plan: Plan, options: Options, shard: tuple[int, int] | None = None) -> Results:
         started = time.monotonic()
@@ -162,7 +169,9 @@ class Check:
             if not (golden := self.suite.goldens.find(recorded.name, stack)):
                 raise RunError(f"there is no golden for {stack}. Run: {record}")
         elif not (case.spec.silent or case.spec.outage or case.spec.truth):
-            raise RunError("official does not run this case, so it needs `truth` to prove anything")
+            raise RunError(
+                "the official plugin has no usable golden of this case, so it needs `truth` to prove anything"
+            )
         level = self.level_of(cell)
         listed = self.suite.excused(cell, case)
         # Approved output is that of the cell's own versions.

@@ -20,9 +20,6 @@ from urnproof.processes import Processes
 from urnproof.suite import locks, matrix
 from urnproof.suite.matrix import OFFICIAL, Matrix, Stack, distribution
 
-# How a pin shows in the name of a stack, beside the orchestrator's.
-_SHORT = {"apache-airflow-providers-openlineage": "-ol"}
-
 
 class Proposal(NamedTuple):
     name: str
@@ -110,7 +107,7 @@ def _name(known: Matrix, stack: Stack) -> str:
     ]
     parts = [
         (str(stack.orchestrator), first[1]),
-        *((_SHORT[name], pin) for name, pin in rest if name in _SHORT),
+        *((prefix, pin) for name, pin in rest if (prefix := stack.producer.stack_name_parts.get(name))),
     ]
     short, long = "".join(f"{a}{b.major}.{b.minor}" for a, b in parts), "".join(f"{a}{b}" for a, b in parts)
     names = (short, long, f"{long}-dh{_pin(stack.emitters[OFFICIAL])}")

@@ -5,10 +5,10 @@ import difflib
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from urnproof.checks.truth import short_name
 from urnproof.diff.graph import Edge
 from urnproof.diff.migration import TABLE_KINDS
 from urnproof.metadata import urns, validation
+from urnproof.metadata.urns import short_name
 
 # How many neighbours on each side, in each order, are compared letter by letter.
 _NEIGHBOURS = 12

@@ -1,1 +1,1 @@
-"""The Python environment of a cell: locks, uv, the cache, containers, and a user's own Python and packages."""
+"""The Python environment of a cell: locks, uv, the cache, containers, and a user's own packages."""

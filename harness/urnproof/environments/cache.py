@@ -1,7 +1,6 @@
 """Folders that are built once and then shared, by runs that may start together or be killed."""
 
 import fcntl
-import hashlib
 import os
 import shutil
 from collections.abc import Callable
@@ -15,10 +14,6 @@ from urnproof.processes import Cancelled, Processes
 
 def root() -> Path:
     return Path(os.environ.get("URNPROOF_CACHE") or platformdirs.user_cache_dir("urnproof")).absolute()
-
-
-def digest(*parts: str) -> str:
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
 
 
 def folder(

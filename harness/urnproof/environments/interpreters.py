@@ -6,10 +6,10 @@ from pathlib import Path
 import msgspec
 from packaging.utils import canonicalize_name
 
-from urnproof.environments import cache, container
+from urnproof.environments import container
 from urnproof.errors import InputError
-
-DISTRIBUTIONS = {"airflow": "apache-airflow", "dagster": "dagster"}
+from urnproof.files import digest
+from urnproof.producers.interface import Producer
 
 _PROBE = """
 import importlib.metadata as m, json, os, sys
@@ -29,12 +29,12 @@ class Interpreter(msgspec.Struct, frozen=True):
     name: str = ""
     image: str | None = None
 
-    def has(self, orchestrator: str) -> bool:
-        return DISTRIBUTIONS.get(orchestrator) in self.packages
+    def has(self, producer: Producer) -> bool:
+        return producer.distribution in self.packages
 
     @property
     def digest(self) -> str:
-        return cache.digest(self.image or self.executable, *sorted(map("==".join, self.packages.items())))
+        return digest(self.image or self.executable, *sorted(map("==".join, self.packages.items())))
 
 
 def at(python: Path) -> Interpreter:

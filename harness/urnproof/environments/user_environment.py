@@ -10,6 +10,7 @@ import msgspec
 from urnproof.environments import interpreters, user_packages
 from urnproof.environments.interpreters import Interpreter
 from urnproof.errors import InputError
+from urnproof.producers import USER_TITLES
 from urnproof.suite import locks
 from urnproof.suite.matrix import Cell
 from urnproof.suite.suite import Suite
@@ -37,8 +38,8 @@ def resolve(
             interpreters.at(Path(place).expanduser()) if kind == "python" else interpreters.in_image(place),
         )
     cell = suite.cell(name)
-    if cell.requirement is None or cell.spec.orchestrator == "datahub":
-        raise InputError(f"{cell.name} has no plugin for Airflow or Dagster, so there is nothing to capture")
+    if cell.requirement is None or not cell.spec.producer.runs_user_pipelines:
+        raise InputError(f"{cell.name} has no plugin for {USER_TITLES}, so there is nothing to capture")
     locks.read(cell)
     return Side(user_packages.customised(cell, pins, listed, constraints, say))
 
@@ -48,13 +49,11 @@ def _own(suite: Suite, name: str, found: Interpreter) -> Side:
     fitting = {
         (cell.spec.orchestrator, cell.distribution): cell
         for cell in suite.matrix.cells.values()
-        if cell.distribution in found.packages and found.has(cell.spec.orchestrator) and not cell.spec.latest
+        if cell.distribution in found.packages and found.has(cell.spec.producer) and not cell.spec.latest
     }
     if len(fitting) != 1:
         had = ", ".join(sorted(f"{plugin} for {orchestrator}" for orchestrator, plugin in fitting)) or "none"
-        raise InputError(
-            f"{found.name}: it must have Airflow or Dagster with one DataHub plugin, and has {had}"
-        )
+        raise InputError(f"{found.name}: it must have {USER_TITLES} with one DataHub plugin, and has {had}")
     [cell] = fitting.values()
     spec = msgspec.structs.replace(cell.spec, python=found.version)
     return Side(

@@ -85,15 +85,12 @@ def customised(
         if path
         for line in _lines(path, kind, say)
     ]
-    # An Airflow plugin loads by being installed, so a second one would send too.
-    rivals = cell.rivals if cell.spec.orchestrator == "airflow" else frozenset()
+    rivals = cell.rivals if cell.spec.producer.loads_installed_plugins else frozenset()
     added, kept, overruled = [], [], {}
     for line, constrains in lines:
         name = distribution(line)
         # The orchestrator's own parts, and DataHub's client, come with the release that the cell has chosen.
-        follows = name in fixed or re.fullmatch(
-            r"apache-airflow-(core|task-sdk)|acryl-datahub|dagster-.*", name
-        )
+        follows = name in (*fixed, "acryl-datahub") or cell.spec.producer.is_released_together(name)
         if follows and Requirement(line).specifier and not Requirement(line).url:
             overruled[name] = str(Requirement(line).specifier)
         if constrains:

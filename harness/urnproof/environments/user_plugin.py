@@ -12,6 +12,7 @@ from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 from urnproof.environments import cache
 from urnproof.environments.installer import Installer
 from urnproof.errors import InputError
+from urnproof.files import digest
 from urnproof.processes import Processes
 from urnproof.suite.matrix import Cell, Matrix, distribution
 
@@ -37,16 +38,14 @@ def _cached_wheel(wheel: Path, processes: Processes) -> str:
         name = parse_wheel_filename(wheel.name)[0]
         with zipfile.ZipFile(wheel) as archive:
             # By content, since two builds of the same source differ in their file times.
-            content = cache.digest(
-                *(f"{each} {archive.read(each).hex()}" for each in sorted(archive.namelist()))
-            )
+            content = digest(*(f"{each} {archive.read(each).hex()}" for each in sorted(archive.namelist())))
     except (InvalidWheelFilename, zipfile.BadZipFile, OSError) as error:
         raise InputError(f"{wheel}: it is not a wheel that can be read: {error}") from None
 
     def copy(folder: Path, _: int) -> None:
         shutil.copy(wheel, folder)
 
-    kept = cache.folder(f"wheels/{cache.digest(wheel.name, content)}", copy, processes) / wheel.name
+    kept = cache.folder(f"wheels/{digest(wheel.name, content)}", copy, processes) / wheel.name
     return f"{name} @ {kept.as_uri()}"
 
 

@@ -7,7 +7,6 @@ import platform
 import re
 import shutil
 import sys
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,13 +20,12 @@ from urnproof.environments.container import Access
 from urnproof.environments.installer import Installer, local_builds
 from urnproof.environments.interpreters import Interpreter
 from urnproof.errors import RunError
-from urnproof.files import folder_digest, read_text, write_atomically
+from urnproof.files import digest, folder_digest, read_text, write_atomically
+from urnproof.producers import PRODUCERS
 from urnproof.suite import locks
-from urnproof.suite.matrix import HARNESS, REPORTERS, Cell, Locked, Packages
+from urnproof.suite.matrix import HARNESS, REPORTERS, Cell, Locked, Packages, distribution
 
 DRIVERS = Path(__file__).parent.parent / "in_cell"
-# Migrating Airflow's database takes about 10 s on an idle machine.
-_PREPARE_DEADLINE = 600
 
 Say = Callable[[str], None]
 
@@ -48,7 +46,7 @@ class Environment:
 
     def under(self, overlay: Path, key: str) -> "Environment":
         versions = self.versions | _installed(overlay)
-        return dataclasses.replace(self, key=cache.digest(self.key, key), versions=versions, overlay=overlay)
+        return dataclasses.replace(self, key=digest(self.key, key), versions=versions, overlay=overlay)
 
     def driver(
         self, arguments: Sequence[str], home: Path, env: Mapping[str, str], access: Access
@@ -81,7 +79,7 @@ def variables(python: Path, home: Path, overlay: Path | None = None) -> dict[str
         "URNPROOF_JOURNAL": str(home / "journal"),
         "AWS_EC2_METADATA_DISABLED": "true",
         "NO_GCE_CHECK": "true",
-        "DAGSTER_DISABLE_TELEMETRY": "true",
+        **{name: value for producer in PRODUCERS.values() for name, value in producer.telemetry_off.items()},
         "DATAHUB_TELEMETRY_ENABLED": "false",
         "DO_NOT_TRACK": "1",
         "SCARF_ANALYTICS": "false",
@@ -100,7 +98,7 @@ def prepare(
     """Build the environment, or take it from the cache. With `python`, check that one and use it."""
     if not isinstance(wanted, Cell):
         return _locked(wanted, read_text(wanted.lock), installer, say, python)
-    if image and image.has(wanted.spec.orchestrator):
+    if image and image.has(wanted.spec.producer):
         return _with_source(wanted, _beside(wanted, image, installer), installer)
     lock = "" if wanted.spec.latest else read_text(wanted.lock)
     if wanted.replaced or wanted.spec.latest:
@@ -122,12 +120,14 @@ def _resolved(cell: Cell, lock: str, installer: Installer, say: Say) -> str:
 
 
 def _locked(wanted: Locked, lock: str, installer: Installer, say: Say, python: Path | None) -> Environment:
-    key = cache.digest(
-        lock, wanted.spec.python, sys.platform, platform.machine(), *local_builds(lock).values()
-    )
+    key = digest(lock, wanted.spec.python, sys.platform, platform.machine(), *local_builds(lock).values())
 
     def install(folder: Path, held: int) -> None:
-        say(f"{wanted.name}: installing")
+        pinned = locks.pins(lock, wanted.spec.python)
+        named = [name for name in map(distribution, wanted.requirements) if name in pinned]
+        # The first and the last are the orchestrator and the emitter.
+        main = [f"{name} {pinned[name]}" for name in dict.fromkeys([*named[:1], *named[-1:]])]
+        say(f"{wanted.name}: installing {', '.join(main)} and {len(pinned) - len(main)} more packages")
         installer.install(lock, wanted.spec.python, folder, held)
 
     def has_python(folder: Path) -> bool:
@@ -151,7 +151,7 @@ def _on_image(cell: Cell, built: Environment, image: Interpreter, installer: Ins
         (folder / "lib").symlink_to(packages / "lib")
         (folder / "pyvenv.cfg").write_text(f"home = {Path(image.base).parent}\n")
 
-    folder = cache.folder(f"contained/{cache.digest(str(packages), image.base)}", link, installer.processes)
+    folder = cache.folder(f"contained/{digest(str(packages), image.base)}", link, installer.processes)
     return dataclasses.replace(
         built, python=folder / "bin" / "python", image=image.image, needs=(folder, packages)
     )
@@ -159,7 +159,11 @@ def _on_image(cell: Cell, built: Environment, image: Interpreter, installer: Ins
 
 def _beside(cell: Cell, found: Interpreter, installer: Installer) -> Environment:
     """An orchestrator that the user has installed, with the cell's emitter laid over it if it has another."""
-    if rivals := sorted(cell.rivals & found.packages.keys()) if cell.spec.orchestrator == "airflow" else []:
+    if (
+        rivals := sorted(cell.rivals & found.packages.keys())
+        if cell.spec.producer.loads_installed_plugins
+        else []
+    ):
         raise RunError(f"{found.name} has {rivals[0]}, whose listener would run beside the cell's")
     environment = Environment(
         Path(found.executable), found.digest, found.packages, image=found.image, foreign=True
@@ -170,11 +174,11 @@ def _beside(cell: Cell, found: Interpreter, installer: Installer) -> Environment
         return environment
     spec = Packages(python=found.version, packages=[str(wanted)])
     pins = {name: f"{name}=={version}" for name, version in found.packages.items()}
-    fixed = "\n".join(pin for name, pin in pins.items() if _owns_tables(name))
+    fixed = "\n".join(pin for name, pin in pins.items() if cell.spec.producer.shapes_database(name))
     lock = installer.resolve(spec.packages, spec, prefer="\n".join(pins.values()), keep=fixed)
     missing = sorted(set(lock.splitlines()) - set(pins.values()))
     return _overlaid(
-        environment, cache.digest(found.version, *missing), lambda _: missing, found.version, installer
+        environment, digest(found.version, *missing), lambda _: missing, found.version, installer
     )
 
 
@@ -185,7 +189,7 @@ def _with_source(cell: Cell, environment: Environment, installer: Installer) -> 
     if source == REPORTERS:
         return _with_reporters(environment, installer)
     python = cell.spec.python
-    build = cache.digest(folder_digest(source), python)
+    build = digest(folder_digest(source), python)
     overlaid = _overlaid(
         environment, build, lambda folder: [str(installer.build(source, folder))], python, installer
     )
@@ -205,7 +209,7 @@ def _with_reporters(base: Environment, installer: Installer) -> Environment:
         for name, text in listed.items():
             write_atomically(folder / f"{HARNESS}-{own.version}.dist-info" / name, text.encode())
 
-    key = cache.digest(folder_digest(REPORTERS), *listed.values())
+    key = digest(folder_digest(REPORTERS), *listed.values())
     return base.under(cache.folder(f"emitters/{key}", copy, installer.processes), key)
 
 
@@ -227,32 +231,6 @@ def _overlaid(
 def _installed(site: Path) -> dict[str, str]:
     names = (path.name.removesuffix(".dist-info").partition("-") for path in site.glob("*.dist-info"))
     return {str(canonicalize_name(name)): version for name, _, version in names}
-
-
-def template(cell: Cell, environment: Environment, installer: Installer, say: Say) -> Path:
-    """A folder with the orchestrator's empty database, which each case copies."""
-
-    def make(folder: Path, held: int) -> None:
-        say(f"{cell.name}: creating the orchestrator's database")
-        with tempfile.TemporaryDirectory(prefix="urnproof-") as home:
-            arguments, access = ["prepare", cell.spec.orchestrator, str(folder)], Access([folder, Path(home)])
-            command, env = environment.driver(arguments, Path(home), {}, access)
-            what = "create the orchestrator's database"
-            installer.processes.call(
-                what, command, env, installer.log, _PREPARE_DEADLINE, cwd=home, pass_fds=[held]
-            )
-
-    # The schema depends on the orchestrator and its providers alone, so the cells of a stack share it.
-    parts = sorted(
-        f"{name}=={version}" for name, version in environment.versions.items() if _owns_tables(name)
-    )
-    # A driver's `prepare` is there, with the settings that it writes.
-    parts += [file.read_text() for file in DRIVERS.glob(f"*/{cell.spec.orchestrator}/__init__.py")]
-    return cache.folder(f"templates/{cache.digest(*parts)}", make, installer.processes)
-
-
-def _owns_tables(name: str) -> bool:
-    return name.startswith("apache-airflow") or name == "dagster"
 
 
 def _check(python: Path, minor: str, lock: str) -> dict[str, str]:

@@ -77,3 +77,11 @@ def parent(urn: str) -> str | None:
 def unescape(text: str) -> str:
     """Undo the second round of JSON escaping that DataHub's client gives a non-ASCII `entityUrn`."""
     return _ESCAPE.sub(lambda escape: chr(min(int(escape[1], 16), 0x10FFFF)), text)
+
+
+def short_name(urn: str) -> str:
+    """`platform,name`, with `,ENV` unless it is PROD; or a job's own name, without Dagster's module."""
+    kind, parts = parse(urn)
+    if kind == "dataset":
+        return ",".join([parts[0].rpartition(":")[2], parts[1], *({parts[2]} - {"PROD"})])
+    return parts[1].removeprefix("definitions/") if kind == "dataJob" else urn

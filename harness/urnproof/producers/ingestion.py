@@ -1,4 +1,4 @@
-"""What `datahub ingest` reported. Goldens mask its logs and host figures, so they are held to assertions."""
+"""`datahub ingest`, whose emitters are reporters that describe a run of a recipe."""
 
 import os
 import platform
@@ -11,7 +11,7 @@ import psutil
 from urnproof.checks.invariants import Violation
 from urnproof.metadata import urns
 from urnproof.metadata.snapshot import Snapshot
-from urnproof.runner.execution import Execution
+from urnproof.producers.interface import Api, Producer, Sent
 
 _RESULT, _SUMMARY = "dataHubExecutionRequestResult", "datahubIngestionRunSummary"
 _STATUSES = {
@@ -21,29 +21,42 @@ _STATUSES = {
 }
 
 
-def violations(executed: Execution, *, summarises: bool) -> Iterator[Violation]:
-    sent = [
-        (name, value)
-        for request in executed.requests
-        if request.status == 200
-        for name, value in request.aspects()
-    ]
-    order, last = [name for name, _ in sent], {name: msgspec.json.decode(text) for name, text in sent}
-    status, job_status = _STATUSES[executed.runs[-1].ends]
+class IngestionApi(Api, frozen=True, kw_only=True):
+    # The type of reporter to list in a recipe, in the place of DataHub's own.
+    provider: str | None = None
+
+
+class Ingestion(Producer):
+    name = "datahub"
+    title = "datahub ingest"
+    api = IngestionApi
+
+    def violations(self, sent: Sent, api: Api) -> Iterator[Violation]:
+        """Goldens mask a run's log and the figures of its host, so those are checked here."""
+        return _violations(sent, summarises=isinstance(api, IngestionApi) and bool(api.provider))
+
+
+PRODUCER = Ingestion()
+
+
+def _violations(sent: Sent, *, summarises: bool) -> Iterator[Violation]:
+    aspects = list(sent.aspects)
+    order, last = [name for name, _ in aspects], {name: msgspec.json.decode(text) for name, text in aspects}
+    status, job_status = _STATUSES[sent.endings[-1]]
     if "dataHubIngestionSourceInfo" in last and _RESULT not in last:
         yield Violation("report", "the run has no result")
     if _RESULT in last:
         if "dataHubExecutionRequestInput" not in order[: order.index(_RESULT)]:
             yield Violation("report", "the result comes before its request")
         yield from _unlike(_RESULT, _result(last[_RESULT]), {"status": status, "log": True, "report": True})
-    if summarises and sent:
+    if summarises and order:
         summary = last.get(_SUMMARY, {})
         has_memory = 0 < summary.get("availableMemory", 0) <= psutil.virtual_memory().total
         expected = {
             "runStatus": job_status,
             "availableMemory": True,
             **_host(),
-            **_written(executed.snapshot),
+            **_written(sent.snapshot),
         }
         yield from _unlike(_SUMMARY, summary | {"availableMemory": has_memory}, expected)
 

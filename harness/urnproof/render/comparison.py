@@ -10,13 +10,14 @@ from typing import NamedTuple
 import msgspec
 
 from urnproof.checks.coverage import Coverage, Task
-from urnproof.checks.truth import short_name
+from urnproof.checks.gaps import by_cause, gap_lines
 from urnproof.diff.catalog import Catalog
 from urnproof.diff.findings import count, printable
 from urnproof.diff.graph import Edge
 from urnproof.diff.migration import Change, Migration
 from urnproof.errors import Exit
 from urnproof.metadata import urns
+from urnproof.metadata.urns import short_name
 from urnproof.render import coverage, page
 
 _SHOWN = 8
@@ -143,7 +144,7 @@ class Comparison:
             lines += [f"  and {len(rows) - _SHOWN:,} more"] * (len(rows) > _SHOWN)
             blocks.append("\n".join(map(printable, lines)))
         blocks += [
-            "\n".join(coverage.gap_lines(self.coverage.gaps)),
+            "\n".join(gap_lines(self.coverage.gaps)),
             "\n".join(coverage.leak_lines(self.leaks)),
         ]
         blocks.append(printable(f"{self.before} -> {self.after}: {self.headline}"))
@@ -201,7 +202,7 @@ class Comparison:
         )
 
     def _unseen(self) -> Iterator[Group]:
-        for label, why, accepted, names in coverage.by_cause(self.coverage.gaps):
+        for label, why, accepted, names in by_cause(self.coverage.gaps):
             advice = accepted and f"Accepted: {accepted}"
             yield Group(
                 f"{len(names):,} {label}: {why}", advice, ("name", ""), [(name, "") for name in names]

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from urnproof.checks.gaps import gap_lines
 from urnproof.diff.findings import Finding
 from urnproof.render import coverage, page, terminal
 from urnproof.results.merge import Changes, Merged
@@ -46,7 +47,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
 
 def _gaps(result: Result) -> list[str]:
     return [
-        *coverage.gap_lines(result.coverage.gaps if result.coverage else ()),
+        *gap_lines(result.coverage.gaps if result.coverage else ()),
         *coverage.leak_lines(result.leaks),
     ]
 

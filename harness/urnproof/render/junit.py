@@ -3,9 +3,10 @@
 from collections import Counter
 from xml.etree import ElementTree as xml
 
+from urnproof.checks.verdict import Verdict
 from urnproof.diff.findings import printable
 from urnproof.render import terminal
-from urnproof.results.model import Result, Results, Verdict
+from urnproof.results.model import Result, Results
 
 _TAGS = {Verdict.DIFFERS: "failure", Verdict.ERROR: "error", Verdict.SKIPPED: "skipped"}
 

@@ -1,53 +1,101 @@
 """Results as plain text."""
 
+import re
 import textwrap
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+import msgspec
+
+from urnproof.checks.verdict import Verdict
 from urnproof.diff import findings
 from urnproof.diff.findings import count, printable
 from urnproof.render import coverage
 from urnproof.results.merge import Changes
-from urnproof.results.model import Known, Result, Results, Verdict
+from urnproof.results.model import Known, Result, Results
 
 _WIDTH = 110
+_MAX_CELLS, _MAX_CASES = 8, 6
+# The numbers and plurals in a finding's summary, which differ between the cases that one cause hits.
+_AMOUNT = re.compile(r"\b\d[\d,]* ((?:\w+ )?\w+?)(?:ies|s|y)?\b")
 LEGEND = (
-    "parity: cases equal to the golden with no divergence. truth: cases whose edges are all right.\n"
-    "approved: cases equal, in every aspect, to the emitter's own approved output."
+    "known: it differs only in ways that are listed, with reasons, in golden/divergences.\n"
+    "parity: the same as the official plugin. truth: its lineage is right. approved: as last accepted."
 )
-
-
-def progress(result: Result, done: int, total: int) -> str:
-    position = f"[{done:>{len(str(total))}}/{total}]"
-    return f"{position} {result.verdict.value:<7} {result.cell}  {result.case}  ({result.seconds:.1f} s)"
 
 
 def label(result: Result) -> str:
     return f"WARNING ({result.verdict.value})" if result.advisory else result.verdict.value.upper()
 
 
-def failure(result: Result, cases: str | None = None) -> str:
+def failure(result: Result, others: Sequence[Result] = ()) -> str:
+    """One failed result in full. `others` are only named, as they have failed for the same cause."""
     lines = (result.reason or "").splitlines()
     lines += findings.render(result.findings).splitlines()
     lines += [f"{name}: {path}" for name in ("golden", "snapshot", "log") if (path := getattr(result, name))]
     lines += [f"next: {command}" for command in result.next]
-    heading = f"{label(result)}  {result.cell}  {cases or result.case}"
+    lines += _also_hit(others)
+    heading = f"{label(result)}  {result.cell}  {_with_more(result, len(others))}"
     return "\n".join(map(printable, [heading, *(f"  {line}" for line in lines)]))
 
 
 def grouped(results: list[Result]) -> Iterator[tuple[Result, str]]:
-    """Those that did not pass, with their cases' names. A cell that cannot start counts once."""
+    """The results that did not pass, with their cases' names. Those of a cell with one error count once."""
     alike: dict[tuple[str, str], list[Result]] = defaultdict(list)
     for result in sorted(results, key=lambda each: each.advisory):
         if not result.passed:
             cause = result.reason if result.reason and not result.findings else f"{result.case} {result.mode}"
             alike[result.cell, cause].append(result)
     for first, *rest in alike.values():
-        yield first, f"{first.case} and {count(len(rest), 'more case')}" if rest else first.case
+        yield first, _with_more(first, len(rest))
 
 
-def failures(results: list[Result]) -> Iterator[str]:
-    return (failure(*each) for each in grouped(results))
+def _with_more(result: Result, more: int) -> str:
+    return f"{result.case} and {count(more, 'more case')}" if more else result.case
+
+
+def _also_hit(results: Sequence[Result]) -> Iterator[str]:
+    by_cell = defaultdict(list)
+    for result in results:
+        by_cell[result.cell].append(result.case)
+    for cell, cases in list(by_cell.items())[:_MAX_CELLS]:
+        more = f" and {len(cases) - _MAX_CASES:,} more" if len(cases) > _MAX_CASES else ""
+        yield f"also in {cell}: {', '.join(cases[:_MAX_CASES])}{more}"
+    if len(by_cell) > _MAX_CELLS:
+        yield f"also in {count(len(by_cell) - _MAX_CELLS, 'more cell')}"
+
+
+def failures(results: list[Result], *, verbose: bool = False) -> Iterator[str]:
+    """Each cause once, shown on the first result that it hits. With `verbose`, each result in full."""
+    failed = sorted((result for result in results if not result.passed), key=lambda result: result.advisory)
+    if verbose:
+        yield from map(failure, failed)
+        return
+
+    def cause(result: Result, text: str) -> tuple[str, ...]:
+        return label(result), result.place[1], text
+
+    def finding_cause(result: Result, finding: findings.Finding) -> tuple[str, ...]:
+        return cause(result, _AMOUNT.sub(r"\1", f"{finding.kind} {finding.summary}"))
+
+    # Cause -> the places in `failed` of the results that it hits.
+    hits: dict[tuple[str, ...], dict[int, None]] = defaultdict(dict)
+    for place, result in enumerate(failed):
+        for finding in result.findings:
+            hits[finding_cause(result, finding)][place] = None
+        if not result.findings:
+            hits[cause(result, result.reason or "")][place] = None
+    # Causes that hit exactly the same results are shown together.
+    together = defaultdict(set)
+    for key, places in hits.items():
+        together[tuple(places)].add(key)
+    for (first, *others), causes in together.items():
+        shown = [
+            finding for finding in failed[first].findings if finding_cause(failed[first], finding) in causes
+        ]
+        yield failure(
+            msgspec.structs.replace(failed[first], findings=shown), [failed[place] for place in others]
+        )
 
 
 def _known(results: list[Result]) -> Iterator[str]:
@@ -112,8 +160,13 @@ def _news(changes: Changes) -> Iterator[str]:
         yield "\n".join([f"{title}:", *lines])
 
 
-def summary(run: Results, changes: Changes | None = None) -> str:
+def summary(run: Results, changes: Changes | None = None, *, verbose: bool = False) -> str:
     problems = [f"PROBLEM  {printable(problem)}" for problem in run.problems]
-    parts = [*_known(run.results), *leaks(run.results), *failures(run.results), *problems]
+    parts = [
+        *(_known(run.results) if verbose else ()),
+        *leaks(run.results),
+        *failures(run.results, verbose=verbose),
+        *problems,
+    ]
     opening = [coverage.of_results(run.results), *(_news(changes) if changes else ())]
     return "\n\n".join([*opening, *parts, _grid(run.results), headline(run)])

@@ -3,16 +3,13 @@
 import importlib.metadata
 from functools import cache as memo
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 import urnproof
 from urnproof.diff.graph import Level
-from urnproof.environments import user_plugin
-from urnproof.environments.cache import digest
-from urnproof.environments.installer import local_builds
-from urnproof.environments.interpreters import Interpreter
-from urnproof.files import folder_digest, read_text, write_atomically
+from urnproof.files import digest, folder_digest, read_text, value_digest, write_atomically
 from urnproof.reporters.masking import replace_url_secrets
 from urnproof.results.files_read import Reads
 from urnproof.results.model import Inputs, Result, case_folder
@@ -25,15 +22,18 @@ from urnproof.suite.suite import BUNDLED, Pair, Suite
 _FILE = "result.json"
 
 
-def _encoded(*parts: object) -> str:
-    return digest(msgspec.json.encode(parts, order="sorted").decode())
+class Installed(NamedTuple):
+    """The digests of a cell's emitter and of its other packages."""
+
+    emitter: str
+    lock: str
 
 
 class Digests:
     """They hold no path and no line ends, so they are the same in any checkout."""
 
-    def __init__(self, suite: Suite, image: Interpreter | None) -> None:
-        self._suite, self._image = suite, image
+    def __init__(self, suite: Suite) -> None:
+        self._suite = suite
         # A user's own code may be at the root of their suite, where runs write.
         written = [(suite.root / name).resolve() for name in ("reports", "golden")]
         self._folder = memo(lambda folder: folder_digest(folder.resolve(), *written))
@@ -42,20 +42,14 @@ class Digests:
         schemas = importlib.metadata.version("acryl-datahub")
         self._harness = digest(folder_digest(Path(urnproof.__file__).parent, BUNDLED), schemas)
 
-    def of(self, pair: Pair, level: Level) -> Inputs | None:
-        """None where the versions that will run are not known beforehand."""
+    def of(self, pair: Pair, level: Level, installed: Installed) -> Inputs:
         cell, case = pair.cell, pair.case
-        build = self._folder(cell.source) if cell.source else cell.requirement or ""
-        if cell.spec.latest or (cell.replaced and not (build := user_plugin.build(build))):
-            return None
-        own_image = self._image and self._image.has(cell.spec.orchestrator) and self._image.digest
-        local = local_builds(read_text(cell.lock))
         return Inputs(
-            emitter=_encoded(build, cell.api),
-            lock=own_image or _encoded(self._file(cell.lock), cell.spec.python, cell.spec.without, local),
+            emitter=installed.emitter,
+            lock=installed.lock,
             case=self._case(case),
             golden=self._golden(case, cell),
-            divergences=_encoded(self._suite.excused(cell, case)),
+            divergences=value_digest(self._suite.excused(cell, case)),
             level=level.value,
             mode=pair.mode,
             harness=self._harness,
@@ -72,7 +66,7 @@ class Digests:
         given = msgspec.to_builtins([spec.settings, spec.env, spec.connections, spec.variables, accepted])
         # The job that gates may not have the secrets of the job that ran.
         mask = spec.secrets.masker(msgspec.json.encode(given).decode(), HIDDEN)
-        return _encoded(*map(self._folder, folders), *lock, masked(given, mask))
+        return value_digest(*map(self._folder, folders), *lock, masked(given, mask))
 
     def _golden(self, case: Case, cell: Cell) -> str:
         reference = self._suite.reference(case, cell) if cell.requirement else None

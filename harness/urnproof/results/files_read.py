@@ -6,8 +6,7 @@ from contextlib import suppress
 from functools import cache as memo
 from pathlib import Path
 
-from urnproof.environments.cache import digest
-from urnproof.files import file_digest
+from urnproof.files import digest, file_digest
 from urnproof.results.model import Result
 from urnproof.suite.suite import Suite
 

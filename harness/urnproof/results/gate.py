@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from urnproof.results.model import Inputs, Result, Verdict
+from urnproof.checks.verdict import Verdict
+from urnproof.results.model import Inputs, Result
 
 Key = tuple[str, str, str]
 # Why a result is no evidence for the files that its pipelines read, as they are now. None if it is.

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import msgspec
 
+from urnproof.checks.verdict import Verdict
 from urnproof.errors import InputError
 from urnproof.files import read_text
-from urnproof.results.model import FILE, FORMAT, Result, Results, Verdict, case_folder
+from urnproof.results.model import FILE, FORMAT, Result, Results, case_folder
 
 _WORST_FIRST = [Verdict.DIFFERS, Verdict.ERROR, Verdict.KNOWN, Verdict.MATCH, Verdict.SKIPPED]
 

@@ -1,13 +1,13 @@
 """The results of a run, from which every view is made."""
 
 from collections.abc import Iterable
-from enum import Enum
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
 from urnproof.checks.coverage import Coverage
+from urnproof.checks.verdict import Verdict
 from urnproof.diff.findings import Finding
 from urnproof.diff.lineage_graph import Picture
 from urnproof.errors import Exit
@@ -16,14 +16,6 @@ from urnproof.reporters.masking import replace_url_secrets
 
 FORMAT = 1
 FILE = "results.json"
-
-
-class Verdict(str, Enum):
-    MATCH = "match"
-    KNOWN = "known"
-    DIFFERS = "differs"
-    ERROR = "error"
-    SKIPPED = "skipped"
 
 
 class Known(msgspec.Struct, frozen=True):

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from urnproof.checks.verdict import Verdict
 from urnproof.diff.delta import delta
 from urnproof.diff.lineage_graph import Picture
-from urnproof.results.model import Result, Results, Verdict
+from urnproof.results.model import Result, Results
 from urnproof.suite.matrix import Matrix
 
 

@@ -22,7 +22,7 @@ from urnproof.gms.server import REMOVED, MockGms, Request
 from urnproof.metadata.snapshot import Snapshot
 from urnproof.runner import phases
 from urnproof.runner.forkserver import ForkServer
-from urnproof.suite import connections, user_config
+from urnproof.suite import connections
 from urnproof.suite.cases import LoadedOwn, Spec
 from urnproof.suite.matrix import Cell
 from urnproof.suite.secrets import LEAKED, Secrets, masked
@@ -186,8 +186,7 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
             "work": str(folder),
             "outcome": str(folder / "outcome.json"),
             "log": str(written),
-            # That of a user's own DAGs holds for each of them.
-            "deadline": _A_DAY if spec.own and spec.orchestrator == "airflow" else spec.deadline,
+            "deadline": _A_DAY if spec.own and spec.producer.has_deadline_per_pipeline else spec.deadline,
             "own": _own_job(work),
             "hosts": list(map(connections.allowed_host, spec.own.allow_hosts if spec.own else ())),
             "source": str(work.source.resolve()),
@@ -249,12 +248,11 @@ def _own_job(work: Work) -> dict[str, Any] | None:
     spec, own = work.spec, work.spec.own
     if not isinstance(own, LoadedOwn):
         return None
-    tolerated = user_config.KNOWN_SETTINGS if spec.orchestrator == "airflow" else ()
     return {
         "python_path": own.python_path,
         "execute": own.execute,
         "for_hooks": own.for_hooks,
-        "must_read": sorted(spec.settings.keys() - tolerated),
+        "must_read": sorted(spec.settings.keys() - spec.producer.tolerated_settings),
         "deadline": spec.deadline,
         "workers": work.workers,
         "only": work.only,

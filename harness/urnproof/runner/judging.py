@@ -1,37 +1,31 @@
-"""From an execution to its result: parity with the golden, truth of the edges, and invariants."""
+"""Turns what a case did into its result."""
 
 import dataclasses
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-
-import msgspec
 
 from urnproof.checks import truth
 from urnproof.checks.coverage import DECLARES_NONE, NOT_CHECKED, Coverage, Task
+from urnproof.checks.gaps import gap_lines
 from urnproof.checks.invariants import Violation
+from urnproof.checks.verdict import Verdict, assess
 from urnproof.diff import lineage_graph
-from urnproof.diff.divergence import Divergence, stale
-from urnproof.diff.findings import Finding, Place
+from urnproof.diff.divergence import Divergence
+from urnproof.diff.findings import Finding
 from urnproof.diff.graph import Level
-from urnproof.diff.snapshots import Diff, diff
+from urnproof.diff.snapshots import Diff
 from urnproof.errors import RunError, nearest
 from urnproof.metadata.snapshot import Snapshot
-from urnproof.render import coverage
-from urnproof.results.model import Known, Result, Verdict
+from urnproof.results.model import Known, Result
 from urnproof.runner import observations
 from urnproof.runner.execution import Execution
 from urnproof.suite.cases import Spec
 from urnproof.suite.suite import Pair
 
-# Run properties that only Dagster's daemon sets: when it queued and launched the run, and tags that hold
-# the address of its code server. Where goldens from fast mode meet a real run, they are left out.
-DAEMON_PROPERTIES = frozenset(["enqueued_time", "launch_time", "tags"])
-
 
 @dataclass(frozen=True)
 class Judgement:
-    """`compared` and `unlisted` are what no divergence covers."""
+    """A result, with the differences and violations that are left after known divergences are removed."""
 
     result: Result
     compared: Diff | None = None
@@ -60,33 +54,17 @@ def of_emitter(
 ) -> Judgement:
     spec = pair.case.spec
     seen, stale_names = _coverage(pair, executed)
-    violations = observations.violations(spec, pair.cell.api, executed)
     wrong = list(truth.violations(spec.truth.edges, executed.snapshot, catalog)) if spec.truth else []
-    known = {text for each in listed for text in each.excuses.violations}
-    unlisted = [each for each in (*wrong, *violations) if each.text not in known]
-    if spec.own:
-        unlisted = _beyond_coverage(unlisted, executed, seen)
-    occurred = {each.text for each in (*wrong, *violations)}
-    findings = list(_findings(unlisted))
-    findings += [
-        stale(each, gone)
-        for each in listed
-        if (gone := [t for t in each.excuses.violations if t not in occurred])
-    ]
-    parity = [each for each in listed if each.excuses.concern_golden]
-    compared = None
-    if golden:
-        compared = diff(*_comparable(pair, golden, executed), level, parity)
-        findings = compared.findings + findings
-    else:
-        findings += [stale(each, ["a difference from a golden, which this case has not"]) for each in parity]
-    regressions = diff(*_comparable(pair, approved, executed)).findings if approved else []
-    # Where the golden differs too, these would only say the same again.
-    findings = findings or [
-        msgspec.structs.replace(finding, summary=f"unlike the approved output, {finding.summary}")
-        for finding in regressions
-    ]
-    findings += stale_acceptances(stale_names)
+    violations = [*wrong, *observations.violations(spec, pair.cell.api, executed)]
+    counted = _beyond_coverage(violations, executed, seen, listed) if spec.own else violations
+    # Lost writes are among the violations already.
+    actual = dataclasses.replace(executed.snapshot, losses=frozenset())
+    left_out = spec.producer.real_mode_properties if pair.mode == "real" else frozenset()
+    references = [stored and _without_run_properties(stored, left_out) for stored in (golden, approved)]
+    assessed = assess(
+        _without_run_properties(actual, left_out), references[0], references[1], level, counted, listed
+    )
+    compared, findings = assessed.compared, assessed.findings + stale_acceptances(stale_names)
     verdict = Verdict.DIFFERS if findings else Verdict.KNOWN if listed else Verdict.MATCH
     reason = unproved(seen) if spec.own else None
     if reason and (not findings or _may_be_unloaded(findings, compared, seen, executed)):
@@ -98,19 +76,19 @@ def of_emitter(
         verdict,
         0,
         level=level.value if golden else None,
-        parity=None if compared is None else "differs" if compared.findings or parity else "same",
+        parity=None if compared is None else "same" if assessed.has_parity else "differs",
         truth="wrong" if is_wrong else None if spec.truth is None else "right",
-        violations=[each.text for each in (*wrong, *violations)],
+        violations=[violation.text for violation in violations],
         findings=findings,
         known=list(dict.fromkeys(Known(each.cause, each.reason) for each in listed)),
         measures=observations.measures(executed),
         picture=lineage_graph.draw(golden, executed.snapshot),
         reason=reason,
-        approved=None if approved is None else "differs" if regressions else "same",
+        approved=None if approved is None else "same" if assessed.is_as_approved else "differs",
         coverage=seen,
         leaks=executed.leaks if spec.own else [],
     )
-    return Judgement(result, compared, unlisted)
+    return Judgement(result, compared, assessed.unlisted)
 
 
 def _coverage(pair: Pair, executed: Execution) -> tuple[Coverage, list[str]]:
@@ -123,7 +101,7 @@ def _coverage(pair: Pair, executed: Execution) -> tuple[Coverage, list[str]]:
 
 def unproved(seen: Coverage) -> str | None:
     """Why a run of a user's own pipelines proves too little, with each task that was not checked."""
-    return seen.shortfall and "\n".join([seen.shortfall, *coverage.gap_lines(seen.open_gaps)])
+    return seen.shortfall and "\n".join([seen.shortfall, *gap_lines(seen.open_gaps)])
 
 
 def stale_acceptances(names: Sequence[str]) -> list[Finding]:
@@ -131,7 +109,9 @@ def stale_acceptances(names: Sequence[str]) -> list[Finding]:
     return [Finding("stale", f"{name} {summary}", []) for name in names]
 
 
-def _beyond_coverage(violations: list[Violation], executed: Execution, seen: Coverage) -> list[Violation]:
+def _beyond_coverage(
+    violations: list[Violation], executed: Execution, seen: Coverage, listed: Sequence[Divergence]
+) -> list[Violation]:
     """On a user's own pipelines, a plugin's failure makes a task not checked and a leak is a warning.
 
     Neither is a change, and the user could not mend it. Nor is a write that only some servers lose.
@@ -145,7 +125,9 @@ def _beyond_coverage(violations: list[Violation], executed: Execution, seen: Cov
         kinds = ("dropped", "rejected", "fragile", "unindexed")
         return violation.check == "secret" or (violation.check == "loss" and violation.text.startswith(kinds))
 
-    return [violation for violation in violations if not is_told(violation)]
+    # One that is listed stays, or its divergence would count as stale.
+    known = {text for divergence in listed for text in divergence.excuses.violations}
+    return [violation for violation in violations if violation.text in known or not is_told(violation)]
 
 
 def _may_be_unloaded(
@@ -161,14 +143,6 @@ def _may_be_unloaded(
     return not (delta.renames or delta.added or delta.added_edges or kept)
 
 
-def _comparable(pair: Pair, expected: Snapshot, executed: Execution) -> tuple[Snapshot, Snapshot]:
-    """Lost writes are left to the invariants."""
-    actual = dataclasses.replace(executed.snapshot, losses=frozenset())
-    if pair.mode == "real" and pair.cell.spec.orchestrator == "dagster":
-        return _without_daemon_properties(expected), _without_daemon_properties(actual)
-    return expected, actual
-
-
 def check_against_ingestion(spec: Spec, catalog: set[str]) -> None:
     """A case cannot call an edge right if it leads to a dataset that ingestion does not create."""
     assert spec.truth
@@ -180,22 +154,12 @@ def check_against_ingestion(spec: Spec, catalog: set[str]) -> None:
                 )
 
 
-def _findings(violations: Sequence[Violation]) -> Iterator[Finding]:
-    by_text: dict[tuple[str, str], list[Place]] = defaultdict(list)
-    for each in violations:
-        by_text[each.check, each.text] += (
-            [Place(each.urn, each.aspect, each.field, None, None)] if each.urn else []
-        )
-    for (check, text), places in by_text.items():
-        yield Finding("truth" if check == "truth" else "invariant", text, places)
-
-
-def _without_daemon_properties(snapshot: Snapshot) -> Snapshot:
+def _without_run_properties(snapshot: Snapshot, names: Collection[str]) -> Snapshot:
+    if not names:
+        return snapshot
     entities = {urn: dict(aspects) for urn, aspects in snapshot.entities.items()}
     for aspects in entities.values():
         if held := aspects.get("dataProcessInstanceProperties"):
-            kept = {
-                key: text for key, text in held["customProperties"].items() if key not in DAEMON_PROPERTIES
-            }
+            kept = {key: text for key, text in held["customProperties"].items() if key not in names}
             aspects["dataProcessInstanceProperties"] = {**held, "customProperties": kept}
     return dataclasses.replace(snapshot, entities=entities)

@@ -7,10 +7,9 @@ from itertools import pairwise
 from urnproof.checks import invariants
 from urnproof.checks.invariants import Violation
 from urnproof.diff.snapshots import diff
-from urnproof.producers import ingestion
+from urnproof.producers.interface import Api, Sent
 from urnproof.runner.execution import Execution
 from urnproof.suite.cases import Outage, Spec
-from urnproof.suite.matrix import Api, DatahubApi
 
 
 def unlike_control(spec: Spec, executed: Execution) -> Iterator[Violation]:
@@ -48,8 +47,10 @@ def violations(spec: Spec, api: Api, executed: Execution) -> list[Violation]:
         found += [*_erasures(spec, executed), *invariants.flows_exist(executed.snapshot)]
         found += invariants.runs_end(executed.snapshot)
     found += [Violation("report", note.violation) for note in executed.journal if note.violation]
-    if isinstance(api, DatahubApi):
-        found += ingestion.violations(executed, summarises=bool(api.provider))
+    accepted = (aspect for sent in executed.requests if sent.status == 200 for aspect in sent.aspects())
+    found += spec.producer.violations(
+        Sent(accepted, executed.snapshot, [run.ends for run in executed.runs]), api
+    )
     if spec.silent and executed.wrote:
         found.append(Violation("silence", "it writes, and the case expects silence"))
     return list(dict.fromkeys(found))

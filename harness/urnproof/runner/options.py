@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from urnproof.environments.interpreters import Interpreter
+from urnproof.results.model import Result
 from urnproof.suite.matrix import Cell
 
 
@@ -15,12 +16,16 @@ def cores() -> int:
 
 @dataclass(frozen=True)
 class Options:
-    """python: a ready environment for the one selected cell, as tox makes. say: takes lines of progress."""
-
     out: Path = Path("reports")
     jobs: int = field(default_factory=cores)
+    # The interpreter of a ready environment for the one selected cell, as tox makes it.
     python: Path | None = None
+    # Gets lines that the user should see, such as what is being installed.
     say: Callable[[str], None] = lambda line: None
+    # Gets lines that say what is going on now. Each replaces the one before.
+    status: Callable[[str], None] = lambda line: None
+    # Gets each result, with the number of cases that have ended and the number of all.
+    finished: Callable[[Result, int, int], None] = lambda result, done, total: None
     # Cells run in containers of this image. For `compare` it may also be a Python of this machine.
     image: Interpreter | None = None
     # Results are reused where all their inputs are the same.

@@ -10,15 +10,15 @@ from pathlib import Path
 
 import msgspec
 
+from urnproof.checks.verdict import Verdict
 from urnproof.errors import InputError, InputErrorInCell, RunError, Unavailable
 from urnproof.files import write_atomically
 from urnproof.processes import Processes
-from urnproof.render import terminal
-from urnproof.results.model import Result, Verdict
+from urnproof.results.model import Result
 from urnproof.runner import session
 from urnproof.runner.options import Options
 from urnproof.runner.session import Session
-from urnproof.services import Services
+from urnproof.services.pool import Services
 from urnproof.suite.cases import visible
 from urnproof.suite.suite import Pair, Plan, Suite
 
@@ -42,7 +42,7 @@ def run(
     for pair in plan:
         groups[session.kind(pair.cell, pair.mode, pair.case.spec)].append(pair)
     processes = Processes()
-    services = Services(suite, processes, options.out / "services.log", options.say)
+    services = Services(suite, processes, options.out / "services.log", options.say, options.status)
     runner = _Runner(len(plan), judge, options, rerun, processes, services)
     with processes, services, ThreadPoolExecutor(options.jobs * _SESSIONS_PER_JOB) as pool:
         try:
@@ -58,7 +58,7 @@ def run(
 
 
 def _slow_first(pairs: Plan) -> int:
-    return -len(pairs) if pairs[0].mode == "real" and pairs[0].cell.spec.orchestrator == "dagster" else 0
+    return -len(pairs) if pairs[0].mode == "real" and pairs[0].cell.spec.producer.is_slow_in_real_mode else 0
 
 
 class _Runner:
@@ -135,7 +135,7 @@ class _Runner:
         )
         with self._telling:
             self.results[pair.cell.name, pair.case.name] = result
-            self._options.say(terminal.progress(result, len(self.results), self._total))
+            self._options.finished(result, len(self.results), self._total)
 
 
 def _failed(pair: Pair, error: Exception) -> Result:

@@ -10,35 +10,31 @@ from secrets import token_hex
 
 import msgspec
 
-from urnproof.environments import virtualenv
+from urnproof.checks.gaps import gap_lines
+from urnproof.environments import database, virtualenv
 from urnproof.environments.installer import Installer
 from urnproof.environments.virtualenv import Environment
 from urnproof.errors import InputErrorInCell, RunError
 from urnproof.files import write_atomically
 from urnproof.gms.server import MockGms
 from urnproof.processes import Processes
-from urnproof.render import coverage
 from urnproof.runner import execution
 from urnproof.runner.execution import Execution, Work
 from urnproof.runner.forkserver import ForkServer
 from urnproof.runner.options import Options
-from urnproof.services import Services
+from urnproof.services.pool import Services
 from urnproof.suite.cases import Case, Spec
 from urnproof.suite.matrix import Cell, Mode
 from urnproof.suite.secrets import Secrets
 
-# Only a plugin reads these, and it is loaded after the fork.
-_READ_LATE = ("AIRFLOW_VAR_", "DATAHUB_AIRFLOW_PLUGIN_", "DAGSTER_CLOUD_")
-
 
 def _read_at_start(cell: Cell, mode: Mode, spec: Spec) -> dict[str, str]:
-    late = () if _boots_emitter(cell, mode) else _READ_LATE
+    late = () if _boots_emitter(cell, mode) else cell.spec.producer.read_after_fork
     return {name: value for name, value in spec.env.items() if not name.startswith(late)}
 
 
 def _boots_emitter(cell: Cell, mode: Mode) -> bool:
-    """A real scheduler loads the plugin itself. Dagster's daemon leaves it to each case's code server."""
-    return mode == "real" and cell.spec.orchestrator == "airflow"
+    return mode == "real" and cell.spec.producer.real_process_loads_emitter
 
 
 def kind(cell: Cell, mode: Mode, spec: Spec) -> Hashable:
@@ -98,7 +94,7 @@ class Session:
         if spec.own:
             require_pipelines(executed, case.source)
             if not executed.runs:
-                raise RunError("\n".join(coverage.gap_lines(executed.coverage.gaps)))
+                raise RunError("\n".join(gap_lines(executed.coverage.gaps)))
         # A user's own lineage methods are expected to try.
         elif executed.refused:
             raise RunError(f"it tried to reach {executed.refused[0]}, which is no server of this case")
@@ -115,7 +111,7 @@ def require_pipelines(executed: Execution, source: Path) -> None:
 def _require_attempt(spec: Spec, executed: Execution) -> None:
     """An emitter may write nothing only where an outage stopped it before its first write."""
     if not (spec.outage and spec.outage.faults):
-        causes = coverage.gap_lines(executed.coverage.gaps) if spec.own else ()
+        causes = gap_lines(executed.coverage.gaps) if spec.own else ()
         raise RunError(
             "\n".join(["the emitter loaded but wrote nothing, and the case expects writes", *causes])
         )
@@ -158,8 +154,8 @@ def _start(
     with log.open("ab", buffering=0) as output:
         installer = Installer(processes, output)
         environment = virtualenv.prepare(cell, installer, options.say, options.python, options.image)
-        template = virtualenv.template(cell, environment, installer, options.say)
-    options.say(f"{cell.name}: starting{' for real' if mode == 'real' else ''}")
+        template = database.template(cell, environment, installer, options.say)
+    options.status(f"{cell.name}: starting{' in real mode' if mode == 'real' else ''}")
     with ExitStack() as stack:
         gms = stack.enter_context(_mock_gms(spec)) if _boots_emitter(cell, mode) else None
         setup = {

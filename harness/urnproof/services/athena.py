@@ -12,6 +12,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from urnproof.services.interface import Service
+
 _QUERY_ID = "00000000-0000-4000-8000-000000000001"
 
 
@@ -72,11 +74,15 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-@contextmanager
-def serve() -> Iterator[int]:
-    with _Server(("127.0.0.1", 0), _Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield server.server_port
-        finally:
-            server.shutdown()
+class Athena(Service):
+    name = "athena"
+
+    @contextmanager
+    def for_case(self) -> Iterator[int]:
+        """The stub remembers the last query's output location, so each case gets its own."""
+        with _Server(("127.0.0.1", 0), _Handler) as server:
+            threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+            try:
+                yield server.server_port
+            finally:
+                server.shutdown()

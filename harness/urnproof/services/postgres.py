@@ -4,7 +4,6 @@ import os
 import pwd
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 import time
@@ -16,7 +15,8 @@ from typing import Any
 from urnproof.environments.installer import Installer
 from urnproof.errors import RunError, Unavailable
 from urnproof.files import read_text
-from urnproof.processes import tail
+from urnproof.processes import free_port, tail
+from urnproof.services.interface import Service
 
 # It is ready in about 2 s on an idle machine.
 _DEADLINE = 120
@@ -37,8 +37,17 @@ def binaries() -> Path:
     return Path(initdb).resolve().parent
 
 
+class Postgres(Service):
+    name = "postgres"
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        with _serve(self.fixture / "schema.sql", self.tools.installer()) as self.port:
+            yield
+
+
 @contextmanager
-def serve(schema: Path, installer: Installer) -> Iterator[int]:
+def _serve(schema: Path, installer: Installer) -> Iterator[int]:
     programs, processes, log = binaries(), installer.processes, installer.log
     env = {"PATH": os.defpath, "LANG": "C", "PGUSER": "urnproof", "PGHOST": "127.0.0.1"}
     with tempfile.TemporaryDirectory(prefix="urnproof-", ignore_cleanup_errors=True) as data:
@@ -64,8 +73,7 @@ def serve(schema: Path, installer: Installer) -> Iterator[int]:
             script.seek(0)
             single = [f"{programs}/postgres", "--single", "-F", "-D", data, "postgres"]
             processes.call("create the database", single, env, log, _DEADLINE, stdin=script, **account)
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            env["PGPORT"] = str(probe.getsockname()[1])
+        env["PGPORT"] = str(free_port())
         command = [f"{programs}/postgres", "-F", "-D", data, "-h", "127.0.0.1", "-k", ""]
         command += ["-c", "dynamic_shared_memory_type=mmap", "-c", "log_connections=on"]
         server = processes.start(command, env, stdout=log, stderr=log, **account)

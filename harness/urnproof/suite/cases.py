@@ -1,6 +1,5 @@
 """A case: a folder of DAGs or jobs, and a `case.yaml` that says how to run them and what must come of it."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,9 +18,11 @@ from urnproof.files import read_text
 from urnproof.gms.deployment import Deployment
 from urnproof.gms.faults import Fault
 from urnproof.metadata.schema import registry
+from urnproof.producers import PRODUCERS
+from urnproof.producers.interface import Producer, Setting
 from urnproof.suite import unchecked, user_config
 from urnproof.suite.connections import Connection
-from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell, Orchestrator, Setting
+from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell, Orchestrator
 from urnproof.suite.secrets import Secrets
 from urnproof.suite.unchecked import Entry
 
@@ -113,6 +114,10 @@ class Spec(Document, frozen=True, kw_only=True):
     counts: dict[str, int] = {}
 
     @property
+    def producer(self) -> Producer:
+        return PRODUCERS[self.orchestrator]
+
+    @property
     def secrets(self) -> Secrets:
         return self.own.secrets if isinstance(self.own, LoadedOwn) else Secrets()
 
@@ -200,7 +205,7 @@ def with_world(spec: Spec, base: Path, say: Callable[[str], None]) -> Spec:
     for path in (source, *paths):
         if not path.exists():
             raise InputError(f"{path}: there is no such file or folder")
-    source = _definitions(source) if spec.orchestrator == "dagster" else source
+    source = spec.producer.definitions(source)
     whole_paths: dict[str, Any] = {
         "path": str(source.resolve()),
         "python_path": [str(path.resolve()) for path in paths],
@@ -224,31 +229,10 @@ def with_world(spec: Spec, base: Path, say: Callable[[str], None]) -> Spec:
     )
 
 
-def _definitions(source: Path) -> Path:
-    if not source.is_dir():
-        return source
-    project = source / "pyproject.toml"
-    named = project.exists() and re.search(
-        r"""^module_name *= *["']([\w.]+)""", read_text(project), re.MULTILINE
-    )
-    module = named[1].replace(".", "/") if named else "definitions"
-    patterns = [f"{root}{module}{end}" for root in ("", "src/") for end in (".py", "/__init__.py")]
-    for pattern in (*patterns, "__init__.py", "[!.]*/definitions.py", "src/*/definitions.py"):
-        if len(found := sorted(source.glob(pattern))) == 1:
-            return found[0]
-    raise InputError(
-        f"{source}: the folder has no one definitions.py; name the file that holds the definitions"
-    )
-
-
 def visible(spec: Spec) -> list[Path]:
     """The folders that a user's own pipelines are imported from."""
     assert spec.own
-    source = Path(spec.own.path)
-    root = source if source.is_dir() else source.parent
-    while spec.orchestrator == "dagster" and (root.parent / "__init__.py").exists():
-        root = root.parent
-    return [root, *map(Path, spec.own.python_path)]
+    return [spec.producer.import_root(Path(spec.own.path)), *map(Path, spec.own.python_path)]
 
 
 def _check(spec: Spec, path: Path) -> None:

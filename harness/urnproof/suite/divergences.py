@@ -1,6 +1,6 @@
 """`golden/divergences/<emitter>.yaml`: each accepted cause of difference, with its reason and its scope."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -28,17 +28,29 @@ class Entry(Document, frozen=True):
     cause: str
     reason: str
     where: Annotated[list[Scope], msgspec.Meta(min_length=1)]
+    # The plugin does not work on the stacks of this entry, so its goldens there are no reference for others.
+    broken: bool = False
+
+    def breaks(self, stack: str) -> bool:
+        return self.broken and any(matches(stack, scope.stacks) for scope in self.where)
 
 
-class _File(Document, frozen=True):
+class File(Document, frozen=True, kw_only=True):
     format: Literal[1]
-    divergences: list[Entry]
+    # Another emitter whose divergences hold for this one too, as for a fork of it.
+    like: str | None = None
+    # The causes in that emitter's list that this one does not share.
+    unlike: list[str] = []
+    divergences: list[Entry] = []
 
 
-def load(path: Path, stacks: Collection[str], cases: Collection[str]) -> list[Entry]:
-    entries = documents.load(path, _File).divergences if path.exists() else []
+def load(path: Path, stacks: Collection[str], cases: Collection[str]) -> File:
+    """The file as it is written. A missing file lists nothing."""
+    content = documents.load(path, File) if path.exists() else File(format=1)
+    if content.unlike and not content.like:
+        raise mistake(path, "unlike", "it needs `like`, which names the emitter that has these causes")
     seen = set()
-    for index, entry in enumerate(entries):
+    for index, entry in enumerate(content.divergences):
         key = f"divergences[{index}]"
         if not entry.cause.strip() or not entry.reason.strip():
             raise mistake(path, key, "write its `cause` and its `reason`, or delete it")
@@ -49,7 +61,21 @@ def load(path: Path, stacks: Collection[str], cases: Collection[str]) -> list[En
             check_patterns(scope.stacks, stacks, "stack", f"{path}: {key}.where[{number}].stacks")
             check_patterns(scope.cases, cases, "case", f"{path}: {key}.where[{number}].cases")
             _check_values(scope, path, f"{key}.where[{number}]")
-    return entries
+    return content
+
+
+def with_inherited(path: Path, file_of: Callable[[str], File], heirs: Sequence[str] = ()) -> list[Entry]:
+    """The entries of a file, after those that it inherits. `heirs` are the emitters that led to it."""
+    content = file_of(path.stem)
+    if content.like is None:
+        return content.divergences
+    if content.like in (path.stem, *heirs):
+        raise mistake(path, "like", f"{content.like} inherits from this list, directly or through another")
+    check_name(content.like, [other.stem for other in path.parent.glob("*.yaml")], "emitter", path, "like")
+    inherited = with_inherited(path.with_name(f"{content.like}.yaml"), file_of, [*heirs, path.stem])
+    for cause in content.unlike:
+        check_name(cause, [entry.cause for entry in inherited], "cause", path, "unlike")
+    return [*(entry for entry in inherited if entry.cause not in content.unlike), *content.divergences]
 
 
 def _check_values(scope: Scope, path: Path, key: str) -> None:
@@ -67,18 +93,27 @@ def _check_values(scope: Scope, path: Path, key: str) -> None:
             raise mistake(path, key, f"{value} is no valid URN: {problem}")
 
 
-def select(entries: list[Entry], stack: str, case: str) -> list[Divergence]:
-    return [
-        Divergence(entry.cause, entry.reason, scope)
-        for entry in entries
-        for scope in entry.where
-        if scope.covers(stack, case)
-    ]
+def select(entries: list[Entry], stack: str, case: str, golden_stack: str | None = None) -> list[Divergence]:
+    """The divergences of a case on a stack.
+
+    `golden_stack` is given where another stack's golden stands in for a broken one. The differences that are
+    listed from that golden then hold here too. The violations that are listed there do not.
+    """
+    found = []
+    for entry in entries:
+        for scope in entry.where:
+            if scope.covers(stack, case):
+                found.append(Divergence(entry.cause, entry.reason, scope))
+            elif golden_stack and scope.covers(golden_stack, case) and scope.concern_golden:
+                found.append(
+                    Divergence(entry.cause, entry.reason, msgspec.structs.replace(scope, violations=[]))
+                )
+    return found
 
 
-def dump(entries: list[Entry]) -> bytes:
-    content = msgspec.to_builtins(_File(format=1, divergences=entries))
-    for entry in content["divergences"]:
+def dump(file: File) -> bytes:
+    content = msgspec.to_builtins(file)
+    for entry in content.get("divergences", ()):
         entry["where"] = [
             {key: scope[key] for key in ("stacks", "cases") if key in scope} | scope
             for scope in entry["where"]

@@ -9,11 +9,11 @@ import msgspec
 from urnproof import documents
 from urnproof.errors import InputError
 from urnproof.files import read_text
+from urnproof.producers import astro
 
 Kind = Literal["connections", "variables"]
 
 _PREFIXES = {"connections": "AIRFLOW_CONN_", "variables": "AIRFLOW_VAR_"}
-_ASTRO_SECTIONS = {"connections", "variables", "pools"}
 
 
 def filled_text(path: Path) -> str:
@@ -62,9 +62,8 @@ def _entries(path: Path, kind: Kind) -> dict[str, Any]:
         raise InputError(f"{path}: {error}") from None
     if not isinstance(content, dict):
         raise InputError(f"{path}: it must map each name to its value, as Airflow's export does")
-    astro = content.get("airflow")
-    if len(content) == 1 and isinstance(astro, dict) and astro and astro.keys() <= _ASTRO_SECTIONS:
-        return _from_astro(astro.get(kind) or [], path, kind)
+    if astro.is_settings_file(content):
+        return astro.entries(content, path, kind)
     return {str(name): value for name, value in content.items()}
 
 
@@ -80,31 +79,4 @@ def _from_env(text: str, path: Path, kind: Kind) -> dict[str, Any]:
             entries[line.key.removeprefix(_PREFIXES[kind]).lower()] = line.value
         elif line.key and not line.key.startswith((*_PREFIXES.values(), "AIRFLOW__")):
             entries[line.key] = line.value
-    return entries
-
-
-def _from_astro(listed: Any, path: Path, kind: Kind) -> dict[str, Any]:
-    """Astro's `airflow_settings.yaml`. Its template has an entry with no name in each section."""
-    if not (isinstance(listed, list) and all(isinstance(entry, dict) for entry in listed)):
-        raise InputError(f"{path}: airflow.{kind}: it must be a list of entries, as Astro writes it")
-    name_key, entries = "conn_id" if kind == "connections" else "variable_name", {}
-    for number, entry in enumerate(listed):
-        given = {str(key): value for key, value in entry.items() if value not in (None, "")}
-        if name_key not in given:
-            if given.keys() - {"conn_extra"}:
-                raise InputError(f"{path}: airflow.{kind}[{number}]: it has no {name_key}")
-            continue
-        name = str(given.pop(name_key))
-        if kind == "variables":
-            for key in given:
-                documents.check_name(key, ["variable_value"], "key", path, f"airflow.variables[{number}]")
-            entries[name] = given.get("variable_value", "")
-        elif "conn_uri" in given and "conn_type" not in given:
-            entries[name] = given["conn_uri"]
-        else:
-            given.pop("conn_uri", None)
-            entries[name] = {
-                key if key == "conn_type" else key.removeprefix("conn_"): value
-                for key, value in given.items()
-            }
     return entries

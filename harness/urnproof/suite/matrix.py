@@ -3,7 +3,7 @@
 import datetime
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
 from packaging.requirements import InvalidRequirement, Requirement
@@ -13,6 +13,8 @@ from urnproof import documents
 from urnproof.diff.graph import Level
 from urnproof.documents import Document, check_name, check_patterns, mistake
 from urnproof.files import read_text
+from urnproof.producers import PRODUCERS
+from urnproof.producers.interface import Api, Producer
 
 OFFICIAL = "official"
 # The control: the stack with no emitter at all.
@@ -20,56 +22,30 @@ CONTROL = "none"
 # As a requirement, it stands for the reporters of the harness that is running.
 HARNESS, REPORTERS = "urnproof", Path(__file__).parent.parent / "reporters"
 
-Orchestrator = Literal["airflow", "dagster", "datahub"]
+if TYPE_CHECKING:
+    Orchestrator = str
+else:
+    Orchestrator = Literal[tuple(PRODUCERS)]
 Mode = Literal["fast", "real"]
-Setting = str | bool | int | float
 # Names become file names and tox environments.
 Name = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
 Python = Annotated[str, msgspec.Meta(pattern=r"^3\.\d+$")]
 Some = Annotated[list[str], msgspec.Meta(min_length=1)]
 
 
-class Api(Document, frozen=True, kw_only=True):
-    """raised_limits: settings that lift the emitter's own time limits. lacks: settings that it has not.
+if TYPE_CHECKING:
 
-    remedies: settings for `compare` to try against a URN that moves.
-    """
+    class Emitter(Document, frozen=True):
+        source: str | None = None
 
-    raised_limits: dict[str, Setting] = {}
-    lacks: list[str] = []
-    remedies: list[dict[str, Setting]] = []
-
-
-class AirflowApi(Api, frozen=True, kw_only=True):
-    """entities: the module with `Dataset` and `Urn`. preload: libraries to import once, before forking."""
-
-    entities: str | None = None
-    preload: list[str] = []
-
-
-class DagsterApi(Api, frozen=True, kw_only=True):
-    """Each name is `module:attribute`."""
-
-    sensor: str
-    config: str
-    lineage: str
-    dataset_urn: str
-    snowflake_io_manager: str | None = None
-
-
-class DatahubApi(Api, frozen=True, kw_only=True):
-    """provider: the type of reporter to list in a recipe, in the place of DataHub's own."""
-
-    provider: str | None = None
-
-
-class Emitter(Document, frozen=True):
-    """source: a project folder, beside the matrix, to build it from. Otherwise it comes from the index."""
-
-    source: str | None = None
-    airflow: AirflowApi | None = None
-    dagster: DagsterApi | None = None
-    datahub: DatahubApi | None = None
+else:
+    # An entry under `emitters`. It has a section for each producer, and may name a `source` folder to build.
+    Emitter = msgspec.defstruct(
+        "Emitter",
+        [("source", str | None, None), *((name, kind.api | None, None) for name, kind in PRODUCERS.items())],
+        bases=(Document,),
+        frozen=True,
+    )
 
 
 class Packages(Document, frozen=True, kw_only=True):
@@ -90,6 +66,10 @@ class Stack(Packages, frozen=True, kw_only=True):
     latest: bool = False
     upgrades: list[str] = []
     note: str | None = None
+
+    @property
+    def producer(self) -> Producer:
+        return PRODUCERS[self.orchestrator]
 
 
 class Tier(Document, frozen=True):

@@ -76,6 +76,7 @@ class Suite:
         self.root = folder or reference_folder()
         self.matrix = matrix.load(self.root / "matrix.yaml")
         self.goldens = Goldens(self.root / "golden")
+        self._files: dict[str, divergences.File] = {}
         self._divergences: dict[str, list[divergences.Entry]] = {}
 
     @classmethod
@@ -122,7 +123,8 @@ class Suite:
     def reference(self, case: Case, cell: Cell) -> tuple[Case, str] | None:
         """The case and the stack whose golden a cell is held to."""
         if not case.twin_of:
-            return (case, cell.golden_stack) if self.has_golden(case, cell.golden_stack) else None
+            stack = self._stand_in(case, cell) if self._lacks_reference(cell) else cell.golden_stack
+            return (case, stack) if stack and self.has_golden(case, stack) else None
         cells = [each for each in self.matrix.cells.values() if each.emitter == OFFICIAL]
         recording = [each for each in cells if self.has_golden(case.twin_of, each.stack)]
         if not recording:
@@ -131,10 +133,32 @@ class Suite:
         newest = max(reversed(recording), key=lambda each: Version(locks.read(each)[each.distribution or ""]))
         return case.twin_of, newest.stack
 
+    def _is_broken(self, emitter: str, stack: str) -> bool:
+        return any(entry.breaks(stack) for entry in self.divergences(emitter))
+
+    def _lacks_reference(self, cell: Cell) -> bool:
+        """Whether official is listed as broken on the cell's stack, and the cell's emitter is not."""
+        stack = cell.golden_stack
+        return self._is_broken(OFFICIAL, stack) and not self._is_broken(cell.emitter, stack)
+
+    def _stand_in(self, case: Case, cell: Cell) -> str | None:
+        """The nearest stack on which official works and has a golden of the case.
+
+        The stacks that this one `upgrades` are nearest, and then its neighbours in the matrix.
+        """
+        names, own = list(self.matrix.stacks), cell.golden_stack
+        by_distance = sorted(names, key=lambda name: abs(names.index(name) - names.index(own)))
+        candidates = (*self.matrix.stacks[own].upgrades, *by_distance)
+        working = (name for name in candidates if not self._is_broken(OFFICIAL, name))
+        return next((name for name in working if self.has_golden(case, name)), None)
+
     def excused(self, cell: Cell, case: Case) -> list[Divergence]:
         """Nothing excuses a twin. An unlocked stack is expected to be like the one that it borrows from."""
         stack = cell.golden_stack if cell.spec.latest else cell.stack
-        return [] if case.twin_of else divergences.select(self.divergences(cell.emitter), stack, case.name)
+        if case.twin_of:
+            return []
+        stand_in = self._stand_in(case, cell) if self._lacks_reference(cell) else None
+        return divergences.select(self.divergences(cell.emitter), stack, case.name, stand_in)
 
     def check_writable(self) -> None:
         if self.root == BUNDLED:
@@ -146,10 +170,18 @@ class Suite:
     def divergences_path(self, emitter: str) -> Path:
         return self.goldens.root / "divergences" / f"{emitter}.yaml"
 
-    def divergences(self, emitter: str) -> list[divergences.Entry]:
-        if emitter not in self._divergences:
+    def divergence_file(self, emitter: str) -> divergences.File:
+        if emitter not in self._files:
             path = self.divergences_path(emitter)
-            self._divergences[emitter] = divergences.load(path, self.matrix.stacks, self.cases)
+            self._files[emitter] = divergences.load(path, self.matrix.stacks, self.cases)
+        return self._files[emitter]
+
+    def divergences(self, emitter: str) -> list[divergences.Entry]:
+        """The emitter's own entries, and those that it inherits."""
+        if emitter not in self._divergences:
+            self._divergences[emitter] = divergences.with_inherited(
+                self.divergences_path(emitter), self.divergence_file
+            )
         return self._divergences[emitter]
 
     def cell(self, name: str) -> Cell:
@@ -233,7 +265,7 @@ class Suite:
             pairs = [(stack, case.name) for stack, case in planned if not case.twin_of]
             found += [
                 f"{path}: the divergence '{entry.cause}' is stale: a scope of it fits no cell and case"
-                for entry in self.divergences(path.stem)
+                for entry in self.divergence_file(path.stem).divergences
                 if not all(any(scope.covers(*pair) for pair in pairs) for scope in entry.where)
             ]
         return found

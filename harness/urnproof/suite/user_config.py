@@ -1,6 +1,5 @@
 """A user's own configuration, connections and variables, less all that could reach their systems."""
 
-import configparser
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -9,27 +8,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from urnproof.errors import InputError
+from urnproof.producers import PRODUCERS, airflow_config
+from urnproof.producers.airflow_config import CONNECTION_PREFIX, PLUGIN_SECTION, Options
 from urnproof.suite import connections, exports
 from urnproof.suite.connections import Connection
 from urnproof.suite.secrets import HIDDEN, Secrets
 
-# Sections that name a server, a backend or a place. Ours stand instead, or they are off.
-_OURS = re.compile(
-    r"api.*|celery.*|common.io|dag_processor|database|elasticsearch|email|execution_api|fab|kerberos|kubernetes.*"
-    r"|lineage|logging|metrics|opensearch|scheduler|secrets|sentry|smtp|state_store|traces|triggerer|usage_.*"
-    r"|webserver|workers"
-)
-# Of these sections, only the keys that bear on names are taken.
-_TAKEN = {
-    "core": {
-        "allowed_deserialization_classes",
-        "dag_discovery_safe_mode",
-        "dag_ignore_file_syntax",
-        "default_timezone",
-    },
-    "openlineage": {"disabled_for_operators", "extractors", "namespace", "selective_enable"},
-}
 # Settings that say where the GMS is, how long to wait for it, or would keep a plugin's failure out of sight.
 _OWN_SETTINGS = {
     "datahub_client_config",
@@ -41,27 +25,16 @@ _OWN_SETTINGS = {
     "openlineage_timeout_sec",
     "timeout_sec",
 }
-# Keys of `[datahub]` that some release of some plugin reads. One configuration may serve several of them.
-KNOWN_SETTINGS = frozenset(
-    """
-    athena_include_result_location bigquery_temp_table_dataset_prefix capture_airflow_assets
-    capture_bigquery_temp_datasets capture_executions capture_ol_file_datasets capture_ownership_as_group
-    capture_ownership_info capture_tags_info cluster connection_naming dag_filter_str datajob_url_link
-    dataset_env dataset_naming dataset_pattern debug_emitter disable_openlineage_plugin emit_mode
-    emitted_by_tag enable_datajob_lineage enable_extractors enable_multi_statement_sql_parsing
-    enable_openlineage_facets enabled extract_athena_operator extract_bigquery_insert_job_operator
-    extract_teradata_operator graceful_exceptions materialize_iolets normalize_object_storage_urns
-    patch_snowflake_schema patch_sql_parser platform_instance render_templates retries s3_extension
-    supplement_with_sql_parser urnproof_enabled
-    """.split()  # noqa: SIM905
-)
 _OWN_VARIABLES = re.compile(
-    r"AIRFLOW_(HOME|CONFIG)|DAGSTER_HOME|DATAHUB_(GMS|TELEMETRY)_.*|OPENLINEAGE_.*|URNPROOF_.*"
+    "|".join(
+        [
+            "DATAHUB_(GMS|TELEMETRY)_.*",
+            "OPENLINEAGE_.*",
+            "URNPROOF_.*",
+            *(name for producer in PRODUCERS.values() for name in producer.reserved_variables),
+        ]
+    )
 )
-_CONNECTION = "AIRFLOW_CONN_"
-_MORE_SECRET_NAMES = ("core", "sensitive_var_conn_names")
-
-Options = dict[tuple[str, str], str]
 
 
 class World(NamedTuple):
@@ -102,9 +75,9 @@ def load(
     for name, value in (exports.variables(variable_file) if variable_file else {}).items():
         world.variables[name] = secrets.screen(name, value, replace)
     for name, value in env.items():
-        if name.startswith(_CONNECTION):
-            found[name.removeprefix(_CONNECTION).lower()] = connections.parse(name, value, "--env")
-        elif option := _option_of(name):
+        if name.startswith(CONNECTION_PREFIX):
+            found[name.removeprefix(CONNECTION_PREFIX).lower()] = connections.parse(name, value, "--env")
+        elif option := airflow_config.option_of(name):
             world.ignored.extend([name] * (not _is_taken(*option)))
         elif _OWN_VARIABLES.fullmatch(name):
             secrets.screen(name, value, secrets.withhold)
@@ -114,10 +87,10 @@ def load(
     for (section, key), value in options.items():
         if not _is_taken(section, key):
             secrets.screen(key, value, secrets.withhold)
-        elif section == "datahub":
+        elif section == PLUGIN_SECTION:
             world.settings[key] = value
         else:
-            name = f"AIRFLOW__{section.replace('.', '_')}__{key}".upper()
+            name = airflow_config.variable_for(section, key)
             world.env[name] = secrets.screen(key, value, replace)
     for name, connection in found.items():
         world.connections[name], for_hooks = connections.views(connection, secrets, hosts)
@@ -132,7 +105,7 @@ def without_secrets(
     secrets = _secrets(_options(config, env), not_secret)
 
     def hidden(name: str, value: str) -> str:
-        if not name.startswith(_CONNECTION):
+        if not name.startswith(CONNECTION_PREFIX):
             return str(secrets.screen(name, value, lambda _: HIDDEN))
         connection = connections.parse(name, value, "--env")
         screened = connections.screened(connection, secrets, lambda _: HIDDEN)
@@ -146,33 +119,13 @@ def passed_on(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _secrets(options: Options, not_secret: Collection[str]) -> Secrets:
-    return Secrets(options.get(_MORE_SECRET_NAMES, "").split(","), not_secret, in_urls=True)
+    return Secrets(options.get(airflow_config.SECRET_NAMES, "").split(","), not_secret, in_urls=True)
 
 
 def _is_taken(section: str, key: str) -> bool:
-    if _OURS.fullmatch(section) or key.endswith(("_cmd", "_secret")):
-        return False
-    return key not in _OWN_SETTINGS if section == "datahub" else key in _TAKEN.get(section, [key])
-
-
-def _option_of(variable: str) -> tuple[str, str] | None:
-    if not (variable.startswith("AIRFLOW__") and variable.count("__") > 1):
-        return None
-    _, section, key = variable.lower().split("__", 2)
-    return section, key
+    is_ours = section == PLUGIN_SECTION and key in _OWN_SETTINGS
+    return airflow_config.is_passed_on(section, key) and not is_ours
 
 
 def _options(path: Path | None, env: Mapping[str, str]) -> Options:
-    """Those of `airflow.cfg`, and those of the environment over them."""
-    parser = configparser.RawConfigParser(strict=False)
-    try:
-        parser.read_string(exports.filled_text(path) if path else "", str(path))
-    except configparser.Error as error:
-        # Its own message would quote the line, which may hold a password.
-        line = getattr(error, "lineno", None) or getattr(error, "errors", [("?",)])[0][0]
-        raise InputError(f"{path}: line {line} is neither a [section] nor a key = value") from None
-    return {
-        (section.strip().lower(), key): value.replace("%%", "%")
-        for section in parser.sections()
-        for key, value in parser.items(section)
-    } | {option: value for name, value in env.items() if (option := _option_of(name))}
+    return airflow_config.options(exports.filled_text(path) if path else "", path, env)

@@ -61,11 +61,6 @@ def confine_libpq() -> None:
     os.environ["PGHOSTADDR"] = "urnproof lets no database be dialled"
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
-
-
 def _refuse(host: object, port: object) -> OSError:
     journal.note(refused=f"{host}:{port}")
     return PermissionError(f"urnproof did not start a server at {host}:{port}, so it may not be dialled")

@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from urnproof_driver import Message, network
+from urnproof_driver import Message
+from urnproof_driver.ports import free_port
 
 DATABASE = "airflow.db"
 BASE_URL = "http://airflow.example"
@@ -49,7 +50,7 @@ def database(folder: Path) -> dict[str, str]:
 def for_real(home: Path) -> dict[str, str]:
     return {
         "AIRFLOW__CORE__DAGS_FOLDER": str(home / "source"),
-        "AIRFLOW__CORE__EXECUTION_API_SERVER_URL": f"http://127.0.0.1:{network.free_port()}/execution/",
+        "AIRFLOW__CORE__EXECUTION_API_SERVER_URL": f"http://127.0.0.1:{free_port()}/execution/",
         "AIRFLOW__CORE__EXECUTOR": "LocalExecutor",
         # One task at a time, which is also all that SQLite can serve.
         "AIRFLOW__CORE__PARALLELISM": "1",

@@ -17,6 +17,7 @@ from dagster._core.scheduler.instigation import InstigatorStatus
 
 from urnproof_driver import Failure, Message, booted, fixed_paths, journal, network
 from urnproof_driver.dagster.runs import Location, origins, run_all, tasks
+from urnproof_driver.ports import free_port
 
 _LOCATION = "definitions"
 # Only how often the daemon looks is changed: by default every 5 s for sensors and 60 s for code.
@@ -33,7 +34,7 @@ def warm(setup: Message) -> None:
     booted.make_folders(home)
     os.environ["DAGSTER_HOME"] = str(home / "work" / "dagster")
     shutil.copytree(setup["template"], os.environ["DAGSTER_HOME"])
-    _state["port"] = network.free_port()
+    _state["port"] = free_port()
     server = {"host": "127.0.0.1", "port": _state["port"], "location_name": _LOCATION}
     (home / "workspace.yaml").write_text(json.dumps({"load_from": [{"grpc_server": server}]}))
     _state["daemon"] = booted.Process(

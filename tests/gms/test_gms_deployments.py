@@ -4,6 +4,7 @@ import json
 import time
 
 import pytest
+from test_gms_contract import call, restli
 
 from helpers import (
     RUN,
@@ -19,7 +20,6 @@ from helpers import (
     status,
     wait_for,
 )
-from test_gms_contract import call, restli
 from urnproof.gms.deployment import Deployment
 from urnproof.gms.faults import Fault
 from urnproof.gms.server import MockGms

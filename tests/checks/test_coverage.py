@@ -8,8 +8,9 @@ from helpers import FLOW, command, dataset, job, lineage, mcp, status, stored
 from urnproof.checks import coverage
 from urnproof.checks.attribution import Attribution, Defined, Doubt
 from urnproof.checks.coverage import Acceptance, Coverage, Task, Unread
+from urnproof.checks.verdict import Verdict
 from urnproof.errors import InputError
-from urnproof.results.model import Result, Results, Verdict
+from urnproof.results.model import Result, Results
 from urnproof.suite import unchecked
 
 DEFINED = [Defined("etl", "load", "Sql", declares=True), Defined("etl", "mail", "Bash", declares=False)]

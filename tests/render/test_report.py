@@ -8,11 +8,12 @@ from xml.etree import ElementTree
 import pytest
 
 from helpers import command, dataset, job, lineage, stored
+from urnproof.checks.verdict import Verdict
 from urnproof.diff import lineage_graph
 from urnproof.diff.graph import Level
 from urnproof.diff.snapshots import diff
 from urnproof.render import markdown
-from urnproof.results.model import Known, Result, Results, Verdict, case_folder
+from urnproof.results.model import Known, Result, Results, case_folder
 
 HOSTILE = "</script><img src=x onerror=alert(1)>`|\x1b[31m\x00]]>"
 BEFORE = stored(lineage(job("load"), [dataset("raw/a.csv", "s3")], [dataset("shop.totals")]))

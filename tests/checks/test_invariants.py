@@ -6,10 +6,10 @@ import pytest
 from helpers import FLOW, RUN, dataset, event, job, lineage, mcp, status, stored, tags
 from urnproof.checks import truth
 from urnproof.checks.truth import Edges
+from urnproof.producers.interface import Api
 from urnproof.runner import observations
 from urnproof.runner.execution import Ended, Execution, Note
 from urnproof.suite.cases import Spec
-from urnproof.suite.matrix import Api
 
 A, B, JOB = dataset("db.a", "hive"), dataset("db.b", "hive", "DEV"), job("load")
 SOUND = [status(FLOW), lineage(JOB, [A], [B]), tags(JOB, "mine")]

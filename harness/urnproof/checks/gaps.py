@@ -1,0 +1,33 @@
+"""Tasks that were not checked and files that were not loaded, grouped by their cause."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from urnproof.checks.coverage import Task, Unread
+from urnproof.diff.findings import printable
+
+_MAX_CAUSES, _MAX_NAMES = 40, 8
+
+
+def label(gap: Task | Unread) -> str:
+    return "not checked" if isinstance(gap, Task) else "not loaded"
+
+
+def by_cause(gaps: Iterable[Task | Unread]) -> list[tuple[str, str, str, list[str]]]:
+    """The label, the cause, the user's reason if they have accepted it, and the names. Open ones first."""
+    names = defaultdict(list)
+    for gap in gaps:
+        names[label(gap), gap.why, gap.accepted].append(gap.name)
+    groups = [(*cause, listed) for cause, listed in names.items()]
+    return sorted(groups, key=lambda group: (bool(group[2]), group[0] != "not loaded", -len(group[3])))
+
+
+def gap_lines(gaps: Iterable[Task | Unread]) -> Iterator[str]:
+    groups = by_cause(gaps)
+    for kind, why, accepted, names in groups[:_MAX_CAUSES]:
+        more = f" and {len(names) - _MAX_NAMES:,} more" if len(names) > _MAX_NAMES else ""
+        yield printable(f"{kind}: {', '.join(names[:_MAX_NAMES])}{more}: {why}")
+        if accepted:
+            yield printable(f"  accepted: {' '.join(accepted.split())}")
+    if len(groups) > _MAX_CAUSES:
+        yield f"and {len(groups) - _MAX_CAUSES:,} more causes"

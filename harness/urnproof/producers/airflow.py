@@ -1,0 +1,53 @@
+"""Apache Airflow, whose emitters are listener plugins."""
+
+from pathlib import Path
+
+from urnproof.producers.interface import Api, Producer
+
+# Keys of `[datahub]` that some release of some plugin reads. One configuration may serve several of them.
+_KNOWN_SETTINGS = frozenset(
+    """
+    athena_include_result_location bigquery_temp_table_dataset_prefix capture_airflow_assets
+    capture_bigquery_temp_datasets capture_executions capture_ol_file_datasets capture_ownership_as_group
+    capture_ownership_info capture_tags_info cluster connection_naming dag_filter_str datajob_url_link
+    dataset_env dataset_naming dataset_pattern debug_emitter disable_openlineage_plugin emit_mode
+    emitted_by_tag enable_datajob_lineage enable_extractors enable_multi_statement_sql_parsing
+    enable_openlineage_facets enabled extract_athena_operator extract_bigquery_insert_job_operator
+    extract_teradata_operator graceful_exceptions materialize_iolets normalize_object_storage_urns
+    patch_snowflake_schema patch_sql_parser platform_instance render_templates retries s3_extension
+    supplement_with_sql_parser urnproof_enabled
+    """.split()  # noqa: SIM905
+)
+
+
+class AirflowApi(Api, frozen=True, kw_only=True):
+    # The module that has the emitter's `Dataset` and `Urn`.
+    entities: str | None = None
+    # Libraries to import once, before forking, so that each case need not.
+    preload: list[str] = []
+
+
+class Airflow(Producer):
+    name = "airflow"
+    title = "Airflow"
+    api = AirflowApi
+    distribution = "apache-airflow"
+    stack_name_parts = {"apache-airflow-providers-openlineage": "-ol"}
+    loads_installed_plugins = True
+    reserved_variables = ("AIRFLOW_HOME", "AIRFLOW_CONFIG")
+    read_after_fork = ("AIRFLOW_VAR_", "DATAHUB_AIRFLOW_PLUGIN_")
+    real_process_loads_emitter = True
+    runs_user_pipelines = True
+    has_deadline_per_pipeline = True
+    tolerated_settings = _KNOWN_SETTINGS
+    example = Path(__file__).with_name("airflow_example.py.txt").read_text(encoding="utf-8")
+
+    def shapes_database(self, distribution: str) -> bool:
+        # Providers bring tables of their own.
+        return distribution.startswith("apache-airflow")
+
+    def is_released_together(self, distribution: str) -> bool:
+        return distribution in ("apache-airflow-core", "apache-airflow-task-sdk")
+
+
+PRODUCER = Airflow()

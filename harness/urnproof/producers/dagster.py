@@ -1,0 +1,60 @@
+"""Dagster, whose emitters are sensors in a code location."""
+
+import re
+from pathlib import Path
+
+from urnproof.errors import InputError
+from urnproof.files import read_text
+from urnproof.producers.interface import Api, Producer
+
+
+class DagsterApi(Api, frozen=True, kw_only=True):
+    """Where the emitter's sensor factory and classes are, each as `module:attribute`."""
+
+    sensor: str
+    config: str
+    lineage: str
+    dataset_urn: str
+    snowflake_io_manager: str | None = None
+
+
+class Dagster(Producer):
+    name = "dagster"
+    title = "Dagster"
+    api = DagsterApi
+    distribution = "dagster"
+    telemetry_off = {"DAGSTER_DISABLE_TELEMETRY": "true"}
+    reserved_variables = ("DAGSTER_HOME",)
+    read_after_fork = ("DAGSTER_CLOUD_",)
+    is_slow_in_real_mode = True
+    # When the daemon queued and launched the run, and tags that hold the address of its code server.
+    real_mode_properties = frozenset(["enqueued_time", "launch_time", "tags"])
+    runs_user_pipelines = True
+
+    def is_released_together(self, distribution: str) -> bool:
+        return distribution.startswith("dagster-")
+
+    def definitions(self, given: Path) -> Path:
+        if not given.is_dir():
+            return given
+        project = given / "pyproject.toml"
+        named = project.exists() and re.search(
+            r"""^module_name *= *["']([\w.]+)""", read_text(project), re.MULTILINE
+        )
+        module = named[1].replace(".", "/") if named else "definitions"
+        patterns = [f"{root}{module}{end}" for root in ("", "src/") for end in (".py", "/__init__.py")]
+        for pattern in (*patterns, "__init__.py", "[!.]*/definitions.py", "src/*/definitions.py"):
+            if len(found := sorted(given.glob(pattern))) == 1:
+                return found[0]
+        raise InputError(
+            f"{given}: the folder has no definitions.py, or several; name the file that holds the definitions"
+        )
+
+    def import_root(self, definitions: Path) -> Path:
+        root = super().import_root(definitions)
+        while (root.parent / "__init__.py").exists():
+            root = root.parent
+        return root
+
+
+PRODUCER = Dagster()
