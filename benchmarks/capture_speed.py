@@ -60,8 +60,8 @@ def ours(cell: Cell, size: int) -> float:
         subprocess.run(line, cwd=folder, check=True, capture_output=True)
         seconds = time.perf_counter() - started
         stored = json.loads(Path(folder, "out.json").read_text())
-        writers = [each for each in stored if each["aspectName"] == "dataJobInputOutput"]
-        assert sum(bool(each["aspect"]["json"]["outputDatasets"]) for each in writers) == size * TASKS
+        writers = [record for record in stored if record["aspectName"] == "dataJobInputOutput"]
+        assert sum(bool(write["aspect"]["json"]["outputDatasets"]) for write in writers) == size * TASKS
         return seconds
 
 
@@ -97,9 +97,9 @@ def main() -> None:
     for cell in map(suite.cell, sys.argv[1:] or CELLS):
         ours(cell, 1)
         few, many = (ours(cell, size) for size in SIZES)
-        each, other = many / max(SIZES), theirs(cell)
-        row = f"{few:.1f} s | {many:.0f} s | {many / few:.1f}x | {each:.2f} s | {other:.1f} s"
-        print(f"| {cell.name} | {row} | {other / each:.1f}x |", flush=True)
+        per_dag, other = many / max(SIZES), theirs(cell)
+        row = f"{few:.1f} s | {many:.0f} s | {many / few:.1f}x | {per_dag:.2f} s | {other:.1f} s"
+        print(f"| {cell.name} | {row} | {other / per_dag:.1f}x |", flush=True)
 
 
 if __name__ == "__main__":

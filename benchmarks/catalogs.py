@@ -31,18 +31,18 @@ def _table(number: int, env: str, clock: int) -> dict[str, dict[str, Any]]:
     container = f"urn:li:container:{number % 50:032x}"
     columns = [
         {
-            "fieldPath": f"column_{number}_{each}",
-            "nullable": each > 0,
+            "fieldPath": f"column_{number}_{index}",
+            "nullable": index > 0,
             "type": {"type": {"com.linkedin.schema.StringType": {}}},
             "nativeDataType": "VARCHAR",
             "recursive": False,
-            "isPartOfKey": each == 0,
+            "isPartOfKey": index == 0,
         }
-        for each in range(5)
+        for index in range(5)
     ]
     upstreams = [
-        {"auditStamp": stamp, "dataset": dataset(each, env), "type": "TRANSFORMED"}
-        for each in sorted({number // 2, number // 3})
+        {"auditStamp": stamp, "dataset": dataset(earlier, env), "type": "TRANSFORMED"}
+        for earlier in sorted({number // 2, number // 3})
     ]
     return {
         "status": {"removed": False},
@@ -99,13 +99,13 @@ def column_edges(size: int, changed: int) -> Iterator[Mcp]:
         {
             "upstreamType": "FIELD_SET",
             "upstreams": [
-                f"urn:li:schemaField:({dataset(1)},{'moved' if each in moved else 'source'}_{each})"
+                f"urn:li:schemaField:({dataset(1)},{'moved' if index in moved else 'source'}_{index})"
             ],
             "downstreamType": "FIELD",
-            "downstreams": [f"urn:li:schemaField:({dataset(0)},target_{each})"],
+            "downstreams": [f"urn:li:schemaField:({dataset(0)},target_{index})"],
             "confidenceScore": 1.0,
         }
-        for each in range(size)
+        for index in range(size)
     ]
     upstream = {
         "auditStamp": {"time": 0, "actor": "urn:li:corpuser:etl"},
@@ -118,7 +118,7 @@ def column_edges(size: int, changed: int) -> Iterator[Mcp]:
 def write(path: Path, mcps: Iterable[Mcp]) -> Path:
     """Laid out as DataHub's file sink does. Streamed, as a child's peak memory starts from its parent's."""
     with path.open("w") as file:
-        for number, each in enumerate(mcps):
-            file.write(("," if number else "[") + "\n" + json.dumps(each, indent=4))
+        for number, record in enumerate(mcps):
+            file.write(("," if number else "[") + "\n" + json.dumps(record, indent=4))
         file.write("\n]\n")
     return path

@@ -31,7 +31,9 @@ def main() -> None:
             paths = files(golden, actual)
             mine, peer = ours(*paths), measure([BIN / "datahub", "check", "metadata-diff", *paths], repeats)
             assert "Urn changed" in peer.output, peer.output
-            costs = " | ".join(f"{each.seconds:.2f} s, {each.megabytes:.0f} MB" for each in (mine, peer))
+            costs = " | ".join(
+                f"{measured.seconds:.2f} s, {measured.megabytes:.0f} MB" for measured in (mine, peer)
+            )
             print(f"| {name} | {costs} | {peer.seconds / mine.seconds:.1f}x |", flush=True)
 
         print("\n| MCPs | Every URN renamed | Every clock changed, and 1% of values |\n| --- | --- | --- |")

@@ -21,7 +21,7 @@ class Fresh:
         with (self.home / "log").open("ab") as log:
             line = [self.python.with_name(program), *arguments]
             return self.processes.start(
-                [str(each) for each in line], self.env, stdout=log, stderr=log, cwd=self.home
+                [str(word) for word in line], self.env, stdout=log, stderr=log, cwd=self.home
             )
 
     def call(self, program: str, *arguments: str) -> None:

@@ -95,7 +95,7 @@ def load_time(ready: session.Session, home: Path) -> float:
     (home / "journal.ports").write_text(str(ready.gms.port))
     command = [str(python), "-c", LOAD, ready.cell.distribution or ""]
     runs = [subprocess.run(command, env=env, capture_output=True, text=True, check=True) for _ in range(3)]
-    return statistics.median(float(each.stdout.split()[-1]) for each in runs)
+    return statistics.median(float(run.stdout.split()[-1]) for run in runs)
 
 
 @contextmanager
@@ -121,7 +121,9 @@ def main() -> None:
                 clocks[cell.emitter].append(trial(ready, folder, *TRIALS["20 ms"]).clock)
         for cell in cells:
             with booted(cell) as (ready, folder):
-                fast, slow, refusing, hanging = (trial(ready, folder, *each) for each in TRIALS.values())
+                fast, slow, refusing, hanging = (
+                    trial(ready, folder, *arguments) for arguments in TRIALS.values()
+                )
                 load = load_time(ready, folder) if cell.requirement else 0
             clocks[cell.emitter].append(fast.clock)
             best, *_, worst = sorted(clocks[cell.emitter])

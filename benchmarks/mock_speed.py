@@ -39,7 +39,7 @@ def client_rate(size: int, *, batch: bool, openapi: bool) -> tuple[float, Sent]:
     from datahub.emitter.mcp import MetadataChangeProposalWrapper
     from datahub.emitter.rest_emitter import DataHubRestEmitter
 
-    mcps: list[Any] = [MetadataChangeProposalWrapper.from_obj(each) for each in catalog(size)]
+    mcps: list[Any] = [MetadataChangeProposalWrapper.from_obj(record) for record in catalog(size)]
     sent: Sent = []
     with socket.create_server(("127.0.0.1", 0)) as listener:
         threading.Thread(target=swallow, args=(listener, sent), daemon=True).start()
@@ -50,8 +50,8 @@ def client_rate(size: int, *, batch: bool, openapi: bool) -> tuple[float, Sent]:
         if batch:
             emitter.emit_mcps(mcps)
         else:
-            for each in mcps:
-                emitter.emit_mcp(each)
+            for record in mcps:
+                emitter.emit_mcp(record)
         seconds = time.perf_counter() - started
         emitter.close()
     return size / seconds, sent

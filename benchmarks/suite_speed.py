@@ -159,8 +159,8 @@ def main() -> None:
         ours(cell, cases[:1])
         whole = ours(cell, cases)
         boot = statistics.mean(one_boot(cell, case) for case in random.Random(name).sample(simple, SAMPLE))
-        each = whole / len(cases)
-        row = f"{len(cases)} | {whole:.1f} s | {each:.2f} s | {boot:.1f} s | {boot / each:.0f}x"
+        per_case = whole / len(cases)
+        row = f"{len(cases)} | {whole:.1f} s | {per_case:.2f} s | {boot:.1f} s | {boot / per_case:.0f}x"
         print(f"| {name} | {row} | {len(apart)} cases, {ours(cell, apart):.0f} s |", flush=True)
 
 

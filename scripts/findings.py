@@ -50,7 +50,7 @@ Made from the results of the nightly tier by `make findings`; do not edit it. A 
 class Page:
     def __init__(self, suite: Suite, run: Results) -> None:
         self._suite, self._run = suite, run
-        self._results = {(each.cell, each.case): each for each in run.results if not each.advisory}
+        self._results = {(result.cell, result.case): result for result in run.results if not result.advisory}
         self._cells = suite.matrix.cells
 
     def _versions(self, stack: str) -> dict[str, str]:
@@ -115,12 +115,12 @@ class Page:
                 result.case,
                 result.cell,
                 *stored,
-                *("" if each is None else f"{each:.1f}" for each in held),
+                *("" if seconds is None else f"{seconds:.1f}" for seconds in held),
             ]
 
         chosen = [
             result
-            for (cell, case), result in sorted(self._results.items(), key=lambda each: each[0][::-1])
+            for (cell, case), result in sorted(self._results.items(), key=lambda entry: entry[0][::-1])
             if self._suite.cases[case].spec.outage and self._cells[cell].emitter != CONTROL
         ]
         heading = ["Case", "Cell", "Entities", "Finished runs", "Tasks held", "Scheduler held", "Sensor held"]
@@ -130,7 +130,7 @@ class Page:
     def queries(self) -> Iterator[str]:
         rows = [
             [case, cell, f"{count - control.measures['warehouse queries']:+g}"]
-            for (cell, case), result in sorted(self._results.items(), key=lambda each: each[0][::-1])
+            for (cell, case), result in sorted(self._results.items(), key=lambda entry: entry[0][::-1])
             if (count := result.measures.get("warehouse queries")) and self._cells[cell].emitter != CONTROL
             if (control := self._results.get((f"{self._cells[cell].stack}-{CONTROL}", case)))
         ]

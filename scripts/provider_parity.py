@@ -28,7 +28,7 @@ def main(path: Path) -> int:
             entities = {} if silent else read_snapshots(Path(result.snapshot))[0].entities
             edges = Graph.of(entities, Level.GRAPH).edges
             stored[result.case][
-                frozenset(each for each in edges if each.kind in ("input", "output", "after"))
+                frozenset(edge for edge in edges if edge.kind in ("input", "output", "after"))
             ].add(stack)
     differing = {case: forms for case, forms in stored.items() if len(forms) > 1}
     for case, forms in differing.items():

@@ -56,7 +56,9 @@ def run(suite, *arguments, **options):
     assert finished.returncode != 2, finished.stdout
     results = json.loads((suite / "reports/results.json").read_text())["results"]
     several = len({result["cell"] for result in results}) > 1
-    return finished, {(each["cell"], each["case"]) if several else each["case"]: each for each in results}
+    return finished, {
+        (result["cell"], result["case"]) if several else result["case"]: result for result in results
+    }
 
 
 def alive(processes):
@@ -101,10 +103,11 @@ def narrow(suite, stacks, cases, **top):
                 for scope in entry["where"]
             ]
             entry["where"] = [scope for scope in scopes if scope["stacks"] and scope["cases"]]
-        used = any(path.stem in each["emitters"] for each in kept.values())
+        used = any(path.stem in stack["emitters"] for stack in kept.values())
         path.write_text(
             yaml.safe_dump(
-                listed | {"divergences": [each for each in listed["divergences"] if each["where"] and used]}
+                listed
+                | {"divergences": [entry for entry in listed["divergences"] if entry["where"] and used]}
             )
         )
     return suite

@@ -66,10 +66,10 @@ def import_python(address, python, name, packages=None):
     ask = "import sys; print(sys.base_prefix); print('python%d.%d' % sys.version_info[:2])"
     prefix, version = subprocess.check_output([python, "-c", ask], text=True).splitlines()
     program, library = Path(prefix, "bin", version), Path(prefix, "lib", version)
-    system = next(Path(each).parent for each in re.findall(r"=> (/\S*libc\.so\S*)", _linked([program])))
+    system = next(Path(libc).parent for libc in re.findall(r"=> (/\S*libc\.so\S*)", _linked([program])))
     # Wheels count on these being in any image.
     common = [
-        each
+        file
         for pattern in (
             "libstdc++",
             "libgcc_s",
@@ -80,7 +80,7 @@ def import_python(address, python, name, packages=None):
             "libz",
             "libresolv",
         )
-        for each in system.glob(f"{pattern}.so.?")
+        for file in system.glob(f"{pattern}.so.?")
     ]
     needed = re.findall(r"(/\S+) \(0x", _linked([program, "/bin/sh", *library.glob("lib-dynload/*.so")]))
     skipped = ("site-packages", "test", "idlelib", "tkinter", "ensurepip")
@@ -90,15 +90,15 @@ def import_python(address, python, name, packages=None):
     ):
         with tarfile.open(fileobj=archive, mode="w", dereference=True) as tar:
             tar.add(program, "usr/local/bin/python3")
-            for each in library.iterdir():
-                if each.name not in skipped and not each.name.startswith("config-"):
-                    tar.add(each, f"usr/local/lib/{version}/{each.name}")
-            for each in {*needed, *map(str, common), "/bin/sh", "/usr/share/zoneinfo/UTC"}:
+            for file in library.iterdir():
+                if file.name not in skipped and not file.name.startswith("config-"):
+                    tar.add(file, f"usr/local/lib/{version}/{file.name}")
+            for needed_file in {*needed, *map(str, common), "/bin/sh", "/usr/share/zoneinfo/UTC"}:
                 tar.add(
-                    each,
-                    f"{system}/{Path(each).name}"
-                    if each.startswith(prefix) and "libpython" in each
-                    else each,
+                    needed_file,
+                    f"{system}/{Path(needed_file).name}"
+                    if needed_file.startswith(prefix) and "libpython" in needed_file
+                    else needed_file,
                 )
             if packages:
                 tar.add(packages, f"usr/local/lib/{version}/site-packages")

@@ -103,7 +103,7 @@ def schema(urn, *names):
 
 
 def patch(urn, aspect, *operations):
-    steps = [dict(zip(("op", "path", "value"), each, strict=False)) for each in operations]
+    steps = [dict(zip(("op", "path", "value"), operation, strict=False)) for operation in operations]
     return mcp(urn, aspect, steps, "PATCH")
 
 
@@ -123,7 +123,10 @@ def compare(golden, actual, level="aspects", divergences=()):
 
 
 def summaries(golden, actual, level="aspects", divergences=()):
-    return [f"{each.kind}: {each.summary}" for each in compare(golden, actual, level, divergences).findings]
+    return [
+        f"{finding.kind}: {finding.summary}"
+        for finding in compare(golden, actual, level, divergences).findings
+    ]
 
 
 def write(path, records):

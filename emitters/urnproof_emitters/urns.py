@@ -12,7 +12,7 @@ ENVS = frozenset(
 DEFAULT_ENV = "PROD"
 MAX_LENGTH = 512
 
-_RESERVED = {ord(each): quote(each) for each in ",()\u241f"}
+_RESERVED = {ord(character): quote(character) for character in ",()\u241f"}
 _DATASET = re.compile(r"urn:li:dataset:\(urn:li:dataPlatform:([^,()]+),([^,]+),([A-Z_]+)\)")
 _JOB = re.compile(r"urn:li:dataJob:\(urn:li:dataFlow:\([^,()]+,[^,()]+,[^,()]+\),[^,()]+\)")
 

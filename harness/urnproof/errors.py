@@ -38,6 +38,6 @@ class Unavailable(RunError):
 
 def nearest(name: str, valid: Iterable[str]) -> str:
     """A sentence that offers the valid name closest to a wrong one."""
-    by_folded = {each.casefold(): each for each in valid}
+    by_folded = {candidate.casefold(): candidate for candidate in valid}
     closest = difflib.get_close_matches(name.casefold(), by_folded, n=1, cutoff=0)
     return f"The nearest valid name is '{by_folded[closest[0]]}'." if closest else "None is defined."

@@ -122,9 +122,9 @@ def kill_tree(pid: int) -> None:
     """Kill a process, its group, and its descendants in other groups."""
     with contextlib.suppress(psutil.Error):
         root = psutil.Process(pid)
-        for each in [root, *root.children(recursive=True)]:
+        for process in [root, *root.children(recursive=True)]:
             with contextlib.suppress(psutil.Error):
-                each.kill()
+                process.kill()
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.killpg(pid, signal.SIGKILL)
 

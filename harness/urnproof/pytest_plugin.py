@@ -87,8 +87,8 @@ class MatrixFile(pytest.File):
         out = Path(self.config.option.urnproof_out)
         worker = getattr(self.config, "workerinput", None)
         if self._results is None or worker:
-            items = [item] if worker else [each for each in self.session.items if each.parent is self]
-            plan = [each.pair for each in items if isinstance(each, CaseItem)]
+            items = [item] if worker else [item for item in self.session.items if item.parent is self]
+            plan = [item.pair for item in items if isinstance(item, CaseItem)]
             reporter = self.config.pluginmanager.get_plugin("terminalreporter")
             capture = self.config.pluginmanager.get_plugin("capturemanager")
             assert capture
@@ -102,7 +102,7 @@ class MatrixFile(pytest.File):
                     finished=lambda *ended: say(case_line(*ended)),
                 )
                 results = self.check.run(plan, options).results
-            self._results = {(each.cell, each.case): each for each in results}
+            self._results = {(result.cell, result.case): result for result in results}
         return self._results[item.pair.cell.name, item.pair.case.name]
 
 

@@ -21,7 +21,7 @@ def violations(after, *, before=(), ends="success", tries=None, journal=(), **sp
     ended = [Ended("etl", ends, {"load": ends}, tries or {})]
     states = [stored(*before), stored(*before, *after)]
     executed = Execution(states[-1], states, ended, [], list(journal), {}, [])
-    return [each.text for each in observations.violations(loaded, Api(), executed)]
+    return [violation.text for violation in observations.violations(loaded, Api(), executed)]
 
 
 def test_a_sound_run_violates_nothing():
@@ -99,7 +99,10 @@ def test_the_assertions_of_an_outage(name, met, missed):
 
 def test_truth_wants_every_edge_and_no_other():
     def wrong(catalog=None, **edges):
-        return [each.text for each in truth.violations({"load": Edges(**edges)}, stored(*SOUND), catalog)]
+        return [
+            violation.text
+            for violation in truth.violations({"load": Edges(**edges)}, stored(*SOUND), catalog)
+        ]
 
     assert wrong(reads=["hive,db.a"], writes=["hive,db.b,DEV"]) == []
     assert wrong({"hive,db.b"}, reads=["hive,db.a"], writes=["hive,db.b"]) == [

@@ -62,7 +62,10 @@ def test_a_cell_that_cannot_install_is_an_error_and_the_others_go_on(suite):
     finished, results = run(
         suite, "--cell", AIRFLOW, "--cell", DAGSTER, "--case", "airflow/retry", "--case", CASE
     )
-    assert (finished.returncode, [each["verdict"] for each in results.values()]) == (3, ["error", "match"])
+    assert (finished.returncode, [result["verdict"] for result in results.values()]) == (
+        3,
+        ["error", "match"],
+    )
     assert "cannot install the cell" in finished.stdout
 
 
@@ -97,7 +100,7 @@ def test_an_interruption_leaves_no_process_and_no_results(suite, stop):
             children = psutil.Process(harness.pid).children(recursive=True)
             # A short-lived child may be gone before it is asked for its name.
             with contextlib.suppress(psutil.NoSuchProcess):
-                return children if any(each.name() == "sleep" for each in children) else None
+                return children if any(child.name() == "sleep" for child in children) else None
 
         children = wait_for(once_stuck, 600)
         harness.send_signal(stop)
@@ -135,10 +138,10 @@ def test_capture_runs_task_bodies_only_when_asked(cell, tmp_path):
     arguments = ("capture", "mine.py", "--cell", cell, "--env", "AIRFLOW__DATAHUB__CLUSTER=DEV")
     dry = command(*arguments, "--out", "dry.json", cwd=tmp_path)
     assert (dry.returncode, list(marks.iterdir())) == (0, []), dry.stdout
-    written = {each["entityUrn"] for each in json.loads((tmp_path / "dry.json").read_text())}
+    written = {record["entityUrn"] for record in json.loads((tmp_path / "dry.json").read_text())}
     assert {job("each", "urn:li:dataFlow:(airflow,mine,DEV)"), dataset("lake/x", "s3")} <= written
     command(*arguments, "--out", "wet.json", "--execute", cwd=tmp_path)
-    assert sorted(each.name for each in marks.iterdir()) == ["bash", "callback", "mapped"]
+    assert sorted(mark.name for mark in marks.iterdir()) == ["bash", "callback", "mapped"]
     assert command("diff", "dry.json", "wet.json", "--level", "graph", cwd=tmp_path).returncode == 0
 
 

@@ -33,13 +33,15 @@ class Runner:
         # So that only an installed urnproof is found, and uv.
         (temp / "bin").mkdir()
         (temp / "bin/uv").symlink_to(ROOT / ".venv/bin/uv")
-        others = [each for each in os.get_exec_path() if not shutil.which("urnproof", path=each)]
+        others = [
+            directory for directory in os.get_exec_path() if not shutil.which("urnproof", path=directory)
+        ]
         self.env["PATH"] = os.pathsep.join([str(temp / "bin"), *others])
 
     def steps(self, steps, folder, values, env=None):
         """The exit code of each step that runs a command, and all that they print."""
         codes, printed = [], ""
-        for step in (each for each in steps if "run" in each):
+        for step in (step for step in steps if "run" in step):
             given = (env or {}) | step.get("env", {})
             given = {
                 name: re.sub(r"\$\{\{ (.*?) }}", lambda found: values[found[1]], text)
@@ -105,7 +107,7 @@ def test_a_tier_runs_as_a_job_for_each_cell_and_is_merged_and_gated(runner, smal
     codes, printed = job("merge")
     assert codes == [0, 0], printed
     assert "## urnproof: OK: 4 match, 2 known" in runner.read("GITHUB_STEP_SUMMARY")
-    assert {each.name for each in (small / "report").iterdir()} == {"report.html", "summary.md", "junit.xml"}
+    assert {file.name for file in (small / "report").iterdir()} == {"report.html", "summary.md", "junit.xml"}
     # The next night, the job of our own cell is lost.
     shutil.rmtree(small / "shards/dagster1.13-urnproof")
     assert job("merge")[0][1] == 1
@@ -118,7 +120,7 @@ def test_the_other_jobs_look_for_releases_and_build_wheels(runner, small, tmp_pa
     for name in ("harness", "pyproject.toml", "README.md", "LICENSE"):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, small / name)
     assert runner.steps(load(WORKFLOWS / "release.yml")["jobs"]["wheels"]["steps"], small, {})[0] == [0]
-    assert sorted(each.name.partition("-")[0] for each in (small / "dist").glob("*.whl")) == [
+    assert sorted(wheel.name.partition("-")[0] for wheel in (small / "dist").glob("*.whl")) == [
         "urnproof",
         "urnproof_emitters",
     ]
@@ -127,7 +129,7 @@ def test_the_other_jobs_look_for_releases_and_build_wheels(runner, small, tmp_pa
 @pytest.mark.cells
 def test_a_plugins_repository_gates_itself_with_the_action(runner, small, tmp_path):
     action, repository = load(ROOT / "action.yml"), shutil.copytree(ROOT / "emitters", tmp_path / "plugin")
-    values = {f"inputs.{name}": each.get("default") for name, each in action["inputs"].items()}
+    values = {f"inputs.{name}": declared.get("default") for name, declared in action["inputs"].items()}
     values |= {"inputs.cells": "dagster* !*-none", "inputs.suite": str(small)}
     codes, printed = runner.steps(action["runs"]["steps"][2:], repository, values)
     assert (codes, "PASSED" in printed) == ([0], True), printed
@@ -148,7 +150,7 @@ def test_from_a_wheel_in_an_empty_folder_init_and_its_workflow_go_green(runner, 
     assert shell("urnproof init")[0] == [0]
     steps = load(tmp_path / ".github/workflows/urnproof.yml")["jobs"]["urns"]["steps"]
     codes, printed = runner.steps(
-        [each for each in steps if "pip install" not in each.get("run", "")], tmp_path, {}
+        [step for step in steps if "pip install" not in step.get("run", "")], tmp_path, {}
     )
     assert (codes, "OK: 1 match" in printed) == ([0, 0, 0], True), printed
     assert str(tmp_path) not in (tmp_path / "fixtures/providers" / init.CASE / "case.yaml").read_text()

@@ -261,9 +261,9 @@ def test_their_world_is_taken_and_a_broken_dag_costs_no_other(tmp_path):
             r"\(airflow,shapes,DEV\),(\w+)",
             json.dumps(
                 [
-                    each["entityUrn"]
-                    for each in json.loads((tmp_path / "reports/compare/after.json").read_text())
-                    if each["aspectName"] == "dataJobInfo"
+                    record["entityUrn"]
+                    for record in json.loads((tmp_path / "reports/compare/after.json").read_text())
+                    if record["aspectName"] == "dataJobInfo"
                 ]
             ),
         )

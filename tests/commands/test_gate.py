@@ -51,7 +51,7 @@ def test_two_shards_merged_are_one_run_and_pass_the_gate(suite):
 
     def lasting(results):
         varying = ("seconds", "log", "snapshot", "measures")
-        return [{key: value for key, value in each.items() if key not in varying} for each in results]
+        return [{key: value for key, value in result.items() if key not in varying} for result in results]
 
     assert (len(merged), lasting(merged)) == (4, lasting(whole))
     passed = gate(suite)
@@ -149,7 +149,7 @@ def test_the_gate_is_never_passed_by_nothing(suite):
 def test_changed_reruns_only_what_was_edited_or_failed(suite):
     def rerun():
         return sorted(
-            case for case, each in run(suite, *OURS, "--changed")[1].items() if not each.get("reused")
+            case for case, result in run(suite, *OURS, "--changed")[1].items() if not result.get("reused")
         )
 
     assert (len(rerun()), rerun()) == (4, [])

@@ -38,13 +38,13 @@ def update(tmp_path):
                 "Metadata-Version: 2.1",
                 f"Name: {name}",
                 f"Version: {version}",
-                *(f"Requires-Dist: {each}" for each in needs),
+                *(f"Requires-Dist: {need}" for need in needs),
             ]
             wheel.writestr(f"{stem}.dist-info/METADATA", "\n".join(lines))
 
     def run(*arguments, releases=()):
-        for each in releases:
-            release(*each)
+        for published in releases:
+            release(*published)
         env = os.environ | {
             "UV_FIND_LINKS": str(index),
             "UV_OFFLINE": "1",

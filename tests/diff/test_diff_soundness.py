@@ -243,7 +243,7 @@ def test_reordering_independent_writes_never_makes_a_difference(writes, random):
     def target(record):
         return record["entityUrn"], record["aspectName"]
 
-    queues = {key: [each for each in writes if target(each) == key] for key in map(target, writes)}
+    queues = {key: [write for write in writes if target(write) == key] for key in map(target, writes)}
     turns = random.sample(list(map(target, writes)), len(writes))
     shuffled = [queues[key].pop(0) for key in turns]
     assert stored(*shuffled).to_json() == stored(*writes).to_json()

@@ -67,7 +67,7 @@ def serving(answer=lambda seen: (200, b"{}"), *, hangs_up=False):
 
 
 def urns_in(seen):
-    return [each["entityUrn"] for each in seen.body.get("proposals") or [seen.body["proposal"]]]
+    return [proposal["entityUrn"] for proposal in seen.body.get("proposals") or [seen.body["proposal"]]]
 
 
 def sender(url, token=None, *, timeout=10, retries=2, deadline=math.inf, **options):

@@ -134,7 +134,7 @@ def tree(sql, platform):
 def shape(root):
     """The tree without its names and values."""
     nodes = root.walk()
-    return tuple((type(each), each.arg_key) for each in nodes if not isinstance(each, exp.Identifier))
+    return tuple((type(part), part.arg_key) for part in nodes if not isinstance(part, exp.Identifier))
 
 
 def _parts(table, platform):
@@ -167,11 +167,11 @@ def _targets(node):
     if isinstance(node, exp.TruncateTable):
         return node.expressions
     if isinstance(node, exp.Delete) and node.args.get("tables"):
-        names = {each.name for each in node.args["tables"]}
-        return [each for each in node.this.find_all(exp.Table) if each.alias_or_name in names]
+        names = {table.name for table in node.args["tables"]}
+        return [table for table in node.this.find_all(exp.Table) if table.alias_or_name in names]
     if isinstance(node, exp.Update) and node.this and node.this.args.get("joins"):
-        names = {each.this.table for each in node.expressions}
-        return [each for each in node.this.find_all(exp.Table) if each.alias_or_name in names]
+        names = {expression.this.table for expression in node.expressions}
+        return [table for table in node.this.find_all(exp.Table) if table.alias_or_name in names]
     if isinstance(node, exp.Copy) and not node.args.get("kind"):
         return []
     if isinstance(node, exp.Insert | exp.Update | exp.Delete | exp.Merge | exp.Create | exp.Into | exp.Copy):
@@ -181,7 +181,7 @@ def _targets(node):
 
 def tables(root, platform):
     """What sqlglot's tree reads and writes."""
-    targets = {id(each) for node in root.walk() for each in _targets(node)}
+    targets = {id(target) for node in root.walk() for target in _targets(node)}
     reads, writes = set(), set()
     for table in root.find_all(exp.Table):
         if not isinstance(table.this, exp.Identifier) or table.arg_key in ("tables", "hints"):

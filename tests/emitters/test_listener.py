@@ -57,9 +57,9 @@ TRIALS = {
                 {"name": "etl", "customProperties": {"tags": '["dropped"]', "owners": json.dumps([LEFT])}},
             ),
             *(
-                each
+                record
                 for urn in (FLOW, LOAD)
-                for each in (tags(urn, "certified", "dropped"), mcp(urn, "ownership", OWNERS))
+                for record in (tags(urn, "certified", "dropped"), mcp(urn, "ownership", OWNERS))
             ),
             lineage(LOAD, [OLD]),
         ],
@@ -129,14 +129,16 @@ def results(request, tmp_path_factory):
             yaml.safe_dump(spec | keys | ({"seed": "seed.json"} if seed else {}))
         )
     found = run(suite, "--cell", request.param, "--case", "trial/*")[1]
-    return {name.removeprefix("trial/"): each | {"log": suite / each["log"]} for name, each in found.items()}
+    return {
+        name.removeprefix("trial/"): result | {"log": suite / result["log"]} for name, result in found.items()
+    }
 
 
 def edges(result, kind, of=LOAD):
     [snapshot] = read_snapshots(Path(result["log"]).with_name("snapshot.json"))
     assert not snapshot.losses
     found = Graph.of(snapshot.entities, Level.GRAPH).edges
-    return {each.to for each in found if (each.of, each.kind) == (of, kind)}
+    return {edge.to for edge in found if (edge.of, edge.kind) == (of, kind)}
 
 
 @pytest.mark.parametrize("urn", [FLOW, LOAD])

@@ -42,7 +42,7 @@ def test_a_fork_has_a_connection_and_a_queue_of_its_own():
         release.set()
         wait(box)
     first, forked, second = server.seen
-    assert [urns_in(each) for each in server.seen] == [[A], [C], [B]]
+    assert [urns_in(request) for request in server.seen] == [[A], [C], [B]]
     assert first.client == second.client != forked.client
 
 
@@ -52,7 +52,7 @@ def test_the_outbox_sends_no_repeat_unless_the_first_was_lost(mock_gms, caplog):
     for _ in range(3):
         box.put(Parcel([present(A)]))
         wait(box)
-    assert [each.status for each in mock_gms.requests] == [503, 200]
+    assert [request.status for request in mock_gms.requests] == [503, 200]
     assert "1 proposals are dropped" in caplog.text
 
 
@@ -64,13 +64,13 @@ def test_a_backlog_has_one_thread_and_a_bounded_queue_and_its_drops_are_logged(m
         for number in range(50):
             box.put(Parcel([present(dataset(f"t{number:02}"))]))
             wait(box, 0.01)
-    assert sum(each.name == "urnproof-outbox" for each in threading.enumerate()) == 1
+    assert sum(thread.name == "urnproof-outbox" for thread in threading.enumerate()) == 1
     dropped = caplog.text.count("the queue is full")
     assert 30 < dropped < 50
     assert "are dropped if this process ends now" in caplog.text
     mock_gms.heal()
     wait_for(lambda: len(mock_gms.snapshot().entities) == 50 - dropped)
-    wait_for(lambda: all(each.name != "urnproof-outbox" for each in threading.enumerate()))
+    wait_for(lambda: all(thread.name != "urnproof-outbox" for thread in threading.enumerate()))
 
 
 def test_nobody_waits_at_an_address_where_nothing_listens_and_the_thread_goes_on(mock_gms):

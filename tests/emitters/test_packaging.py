@@ -25,6 +25,6 @@ def test_it_imports_only_the_standard_library_and_its_orchestrator():
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0):
                 modules = (
-                    [node.module] if isinstance(node, ast.ImportFrom) else [each.name for each in node.names]
+                    [node.module] if isinstance(node, ast.ImportFrom) else [name.name for name in node.names]
                 )
                 assert {name.partition(".")[0] for name in modules} <= allowed, path

@@ -78,21 +78,21 @@ class Location:
 
     def edges(self, *kinds):
         found = Graph.of(self.gms.snapshot().entities, Level.GRAPH).edges
-        named = [each for each in found if each.kind in kinds and "dataProcessInstance" not in each.of]
+        named = [edge for edge in found if edge.kind in kinds and "dataProcessInstance" not in edge.of]
         return {
-            (short_name(each.of).removeprefix("pipelines/"), each.kind, short_name(each.to)) for each in named
+            (short_name(edge.of).removeprefix("pipelines/"), edge.kind, short_name(edge.to)) for edge in named
         }
 
     def outcomes(self):
         """Of the runs of flows, by the flow's name."""
         edges = Graph.of(self.gms.snapshot().entities, Level.GRAPH).edges
         flows = {
-            each.of: each.to
-            for each in edges
-            if each.kind == "parent" and each.to.startswith("urn:li:dataFlow")
+            edge.of: edge.to
+            for edge in edges
+            if edge.kind == "parent" and edge.to.startswith("urn:li:dataFlow")
         }
-        ended = [each for each in edges if each.kind == "outcome" and each.of in flows]
-        return Counter((re.search(r"/(\w+),", flows[each.of])[1], each.to) for each in ended)
+        ended = [edge for edge in edges if edge.kind == "outcome" and edge.of in flows]
+        return Counter((re.search(r"/(\w+),", flows[edge.of])[1], edge.to) for edge in ended)
 
 
 @pytest.fixture
@@ -107,7 +107,9 @@ def writes(gms):
 def accepted_events(gms):
     bodies = [json.loads(request.body) for request in writes(gms) if request.status == 200]
     sent = [proposal for body in bodies for proposal in body.get("proposals") or [body["proposal"]]]
-    return Counter(json.dumps(each) for each in sent if each["aspectName"] == "dataProcessInstanceRunEvent")
+    return Counter(
+        json.dumps(proposal) for proposal in sent if proposal["aspectName"] == "dataProcessInstanceRunEvent"
+    )
 
 
 def test_fifty_mixed_runs_are_stored_once_each_through_an_outage_and_restarts(location, mock_gms):
@@ -172,7 +174,7 @@ defs = define(sensor_for(settings={"asset_lineage_extractor": extractor}))
     assert location.outcomes() == {("good", "STARTED, SUCCESS"): 2}
     assert location.edges("output") == {("work", "output", "hive,b")}
     assert all(
-        each in log for each in ("is tried again", "cannot store status", "no dataset URN", "meant to fail")
+        words in log for words in ("is tried again", "cannot store status", "no dataset URN", "meant to fail")
     )
     assert location("tick", *"s" * 6).count("is given up") == 1
 

@@ -16,7 +16,8 @@ ALL_PLATFORMS = (*PLATFORMS, "mssql", "duckdb", "hive", "databricks", "other")
 def brief(parsed):
     """Each statement as "reads > writes"."""
     return "; ".join(
-        " ".join([*map(".".join, each.reads), ">", *map(".".join, each.writes)]) for each in parsed.statements
+        " ".join([*map(".".join, statement.reads), ">", *map(".".join, statement.writes)])
+        for statement in parsed.statements
     )
 
 
@@ -316,7 +317,7 @@ def test_no_statement_cut_short_or_missing_a_word_raises(platform):
 
 
 VOCABULARY = sorted(
-    {piece for each in PLATFORMS for sql in sql_corpus.written(each) for piece in sql.split()}
+    {piece for platform in PLATFORMS for sql in sql_corpus.written(platform) for piece in sql.split()}
 )
 
 

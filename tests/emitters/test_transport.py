@@ -41,9 +41,9 @@ def test_proposals_go_in_batches_on_one_connection_and_once_each():
     sent = [present(dataset(f"t{number}")) for number in range(450)]
     with serving() as server:
         assert sender(server.url + "/gms/", TOKEN).send(sent + sent[:10]) == []
-    assert [len(urns_in(each)) for each in server.seen] == [200, 200, 50]
-    assert {each.target for each in server.seen} == {"/gms/aspects?action=ingestProposalBatch"}
-    assert len({each.client for each in server.seen}) == 1
+    assert [len(urns_in(request)) for request in server.seen] == [200, 200, 50]
+    assert {request.target for request in server.seen} == {"/gms/aspects?action=ingestProposalBatch"}
+    assert len({request.client for request in server.seen}) == 1
     assert server.seen[0].headers["Authorization"] == f"Bearer {TOKEN}"
 
 
@@ -90,7 +90,7 @@ def test_a_connection_that_the_server_closed_costs_no_retry():
         gms = sender(server.url, retries=0)
         for urn in (A, B, C):
             gms.send([present(urn)])
-    assert [urns_in(each) for each in server.seen] == [[A], [B], [C]]
+    assert [urns_in(request) for request in server.seen] == [[A], [B], [C]]
 
 
 def test_a_login_page_is_no_acceptance():
@@ -143,7 +143,7 @@ def test_proxies_are_honoured(secure, mock_gms, monkeypatch):
     plain, tunnel = proxy.seen
     assert plain.target == f"{mock_gms.url}/aspects?action=ingestProposal"
     assert (tunnel.method, "Authorization" in tunnel.headers) == ("CONNECT", False)
-    assert {each.headers["Proxy-Authorization"] for each in proxy.seen} == {"Basic bWU6cEBzcw=="}
+    assert {request.headers["Proxy-Authorization"] for request in proxy.seen} == {"Basic bWU6cEBzcw=="}
     assert (set(gms.snapshot().entities), set(mock_gms.snapshot().entities)) == ({B}, {C})
 
 

@@ -24,7 +24,7 @@ def in_docker(address):
 
 
 def snapshots(suite, results):
-    return {key: (suite / each["snapshot"]).read_bytes() for key, each in results.items()}
+    return {key: (suite / result["snapshot"]).read_bytes() for key, result in results.items()}
 
 
 def containers(address):

@@ -49,7 +49,7 @@ def call(gms, method, target, body=None, headers=None, timeout=30):
 
 
 def restli(gms, *records, later=False, **options):
-    sent = [on_wire(each) if "json" in each["aspect"] else each for each in records]
+    sent = [on_wire(record) if "json" in record["aspect"] else record for record in records]
     body = {"proposal": sent[0]} if len(sent) == 1 else {"proposals": sent}
     action = "ingestProposal" if len(sent) == 1 else "ingestProposalBatch"
     return call(gms, "POST", f"/aspects?action={action}", body | {"async": str(later).lower()}, **options)[0]
@@ -270,7 +270,7 @@ def test_serve_dumps_its_state_and_says_what_was_lost(stop, tmp_path):
         try:
             url = server.stdout.readline().strip()
             port = int(url.removeprefix("http://127.0.0.1:"))
-            assert [restli(port, status(each)) for each in (B, B, dataset("x", env="EU"))] == [429, 200, 200]
+            assert [restli(port, status(urn)) for urn in (B, B, dataset("x", env="EU"))] == [429, 200, 200]
         finally:
             server.send_signal(stop)
         output = server.communicate(timeout=30)[0]
@@ -294,7 +294,7 @@ def test_serve_refuses_bad_arguments(mock_gms):
 @pytest.mark.parametrize("sample", sorted(SHARED.glob("wire-samples/*.http")), ids=lambda path: path.stem)
 def test_the_clients_recorded_requests_are_understood(sample, mock_gms):
     requests = sample.read_text().split("HTTP/1.1\n")
-    starts = [each.rstrip().splitlines()[-1] for each in requests[:-1]]
+    starts = [request.rstrip().splitlines()[-1] for request in requests[:-1]]
     for start, rest in zip(starts, requests[1:], strict=True):
         head, _, after = rest.partition("\n\n")
         length = [int(line.split(":")[1]) for line in head.splitlines() if line.startswith("Content-Length")]
@@ -308,6 +308,8 @@ def test_it_listens_on_loopback_only(mock_gms):
     import psutil
 
     listening = [
-        each.laddr.ip for each in psutil.Process().net_connections() if each.laddr.port == mock_gms.port
+        connection.laddr.ip
+        for connection in psutil.Process().net_connections()
+        if connection.laddr.port == mock_gms.port
     ]
     assert listening == [socket.gethostbyname("localhost")]

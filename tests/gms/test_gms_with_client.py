@@ -76,14 +76,14 @@ def test_reads_of_seeded_state(graph, mock_gms, tmp_path):
     mock_gms.seed(
         write(tmp_path / "seed.json", [tags(A, "x"), schema(B, "id"), event(5), event(9, "SUCCESS")])
     )
-    assert [each.tag for each in graph.get_tags(A).tags] == ["urn:li:tag:x"]
+    assert [association.tag for association in graph.get_tags(A).tags] == ["urn:li:tag:x"]
     assert graph.get_tags(B) is None
     assert (graph.exists(A), graph.exists(RUN), graph.exists(dataset("none"))) == (True, True, False)
     assert set(graph.get_entity_semityped(A, ["globalTags"])) == {"globalTags", "datasetKey"}
     assert list(graph.get_entities("dataset", [A, B], ["schemaMetadata"])) == [B]
     assert SchemaResolver(platform="snowflake", graph=graph).resolve_urn(B) == (B, {"id": "TEXT"})
     events = graph.get_timeseries_values(RUN, models.DataProcessInstanceRunEventClass, {})
-    assert [each.timestampMillis for each in events] == [9, 5]
+    assert [event.timestampMillis for event in events] == [9, 5]
     started = graph.get_latest_timeseries_value(
         RUN, models.DataProcessInstanceRunEventClass, {"status": "STARTED"}
     )

@@ -45,7 +45,7 @@ def test_a_file_reads_the_same_however_it_was_saved(text, tmp_path):
         (PRETTY.encode("utf-16"), "byte 0 is not UTF-8"),
         (b'[{"x": ' + b"[" * 200_000, "nested more than"),
     ],
-    ids=lambda each: each if isinstance(each, str) else "",
+    ids=lambda parameter: parameter if isinstance(parameter, str) else "",
 )
 def test_a_bad_file_exits_2_with_the_file_and_the_place(content, message, tmp_path):
     bad = tmp_path / "bad.json"
@@ -84,8 +84,8 @@ def test_datahubs_own_command_compares_our_goldens(tmp_path):
     changed.write_text(golden.read_text().replace("shop.public.orders", "shop.public.other"))
     home = {"HOME": str(tmp_path), "DATAHUB_TELEMETRY_ENABLED": "false"}
     same, other = (
-        command("check", "metadata-diff", golden, each, program="datahub", env=home)
-        for each in (golden, changed)
+        command("check", "metadata-diff", golden, records, program="datahub", env=home)
+        for records in (golden, changed)
     )
     assert (same.returncode, "Urn" in same.stdout) == (0, False)
     assert "Urn removed" in other.stdout

@@ -39,7 +39,7 @@ def test_adding_twice_replaces_and_removing_what_is_absent_is_harmless():
     value = held(
         add("COPY"), add("VIEW"), patch(A, "upstreamLineage", ("remove", "/upstreams/urn:li:dataset:none"))
     )
-    assert [(each["dataset"], each["type"]) for each in value["upstreams"]] == [(B, "VIEW")]
+    assert [(upstream["dataset"], upstream["type"]) for upstream in value["upstreams"]] == [(B, "VIEW")]
 
 
 def test_owners_are_keyed_by_owner_and_then_type():

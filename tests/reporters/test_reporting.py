@@ -49,7 +49,7 @@ def configure(suite, **top):
 def sent(gms):
     """The aspects that were accepted, in order."""
     assert gms.losses == []
-    accepted = [each for request in gms.requests if request.status == 200 for each in request.aspects()]
+    accepted = [aspect for request in gms.requests if request.status == 200 for aspect in request.aspects()]
     return {name: json.loads(text) for name, text in accepted}
 
 
@@ -196,7 +196,7 @@ def test_the_server_is_the_sinks_then_the_providers_then_the_pipelines_then_the_
 
 def test_another_sink_gets_the_result_too(tmp_path):
     report_once({"sink": {"type": "file", "config": {"filename": str(tmp_path / "out.json")}}})
-    names = [each["aspectName"] for each in json.loads((tmp_path / "out.json").read_text())]
+    names = [record["aspectName"] for record in json.loads((tmp_path / "out.json").read_text())]
     assert (names[1:3], names[-1]) == (["dataHubExecutionRequestInput", RESULT], SUMMARY)
 
 
@@ -278,7 +278,7 @@ def test_a_secret_is_masked_wherever_it_turns_up(secret):
         Masker([{"extra_headers": {"X": secret}}]),
         Masker([], [secret]),
     ):
-        masked = masker.value({"log": [f"before <{each}> after" for each in forms]})
+        masked = masker.value({"log": [f"before <{form}> after" for form in forms]})
         assert masked == {"log": [f"before <{MASK}> after"] * 3}
 
 

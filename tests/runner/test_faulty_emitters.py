@@ -109,4 +109,4 @@ def test_a_package_that_does_nothing_fails_even_where_silence_is_expected(suite)
         suite, "--cell", AIRFLOW, "--cell", DAGSTER, *cases, "--emitter", PLUGINS / "idle"
     )
     assert finished.returncode == 3
-    assert ["the emitter did not load" in each["reason"] for each in results.values()] == [True, True]
+    assert ["the emitter did not load" in result["reason"] for result in results.values()] == [True, True]

@@ -53,7 +53,7 @@ def test_a_known_violation_is_exact_and_expires(suite):
         yaml.safe_dump(content | {"divergences": [{"cause": "c", "reason": "r", "where": [scope]}]})
     )
     _, results = run(suite, "--cell", DAGSTER, "--case", "dagster/assets", "--case", "dagster/short-key")
-    assert [(each["parity"], each["findings"][0]["kind"]) for each in results.values()] == [
+    assert [(result["parity"], result["findings"][0]["kind"]) for result in results.values()] == [
         ("same", "stale"),
         ("same", "truth"),
     ]
@@ -85,5 +85,5 @@ def test_a_real_scheduler_and_a_real_daemon_store_what_fast_mode_recorded(suite)
     cases = ("--case", "airflow/retry", "--case", "airflow/inlets-outlets", "--case", "dagster/assets")
     finished, results = run(suite, "--mode", "real", *cells, *cases)
     assert finished.returncode == 0, finished.stdout
-    assert {(each["mode"], each["parity"]) for each in results.values()} == {("real", "same")}
+    assert {(result["mode"], result["parity"]) for result in results.values()} == {("real", "same")}
     assert "--- scheduler.log" in (suite / results[AIRFLOW, "airflow/retry"]["log"]).read_text()

@@ -122,12 +122,12 @@ class Flow:
     def retractions(self, task_ids: list[str], info: Value | None) -> list[Proposal]:
         """Remove the tags and owners that the DAG had when its `info` was stored, and has no more."""
         stored = (info or {}).get("customProperties", {})
-        tags = {urns.tag(each) for each in _gone(stored.get("tags"), self._tags)}
+        tags = {urns.tag(tag_name) for tag_name in _gone(stored.get("tags"), self._tags)}
         owners = _gone(stored.get("owners"), self._owners)
         return [
-            each
+            proposal
             for urn in (self.urn, *(urns.job(self.urn, name) for name in task_ids))
-            for each in (*proposals.tags(urn, (), tags), *proposals.owners(urn, ACTOR, (), owners))
+            for proposal in (*proposals.tags(urn, (), tags), *proposals.owners(urn, ACTOR, (), owners))
         ]
 
 
@@ -135,7 +135,7 @@ def _gone(stored: str | None, current: list[str] | None) -> set[str]:
     if stored and current is not None:
         # Another plugin may have written the property, in a form of its own.
         with contextlib.suppress(ValueError, TypeError):
-            return {each for each in json.loads(stored) if isinstance(each, str)} - set(current)
+            return {name for name in json.loads(stored) if isinstance(name, str)} - set(current)
     return set()
 
 

@@ -36,7 +36,7 @@ class Facets(NamedTuple):
 
 
 def may_tell(task: Any) -> bool:
-    has_method = any(hasattr(task, _METHOD + each) for each in ("start", "complete", "failure"))
+    has_method = any(hasattr(task, _METHOD + moment) for moment in ("start", "complete", "failure"))
     if not (has_method or versions.option("openlineage", "extractors")):
         return False
     return _PROVIDER in sys.modules or importlib.util.find_spec(_PROVIDER) is not None
@@ -48,7 +48,9 @@ def read(task: Any, instance: Any, *, failed: bool) -> Facets | None:
     Call it from a thread of its own.
     """
     muting.mute_this_thread()
-    moments = [each for each in (*["failure"] * failed, "complete", "start") if hasattr(task, _METHOD + each)]
+    moments = [
+        moment for moment in (*["failure"] * failed, "complete", "start") if hasattr(task, _METHOD + moment)
+    ]
     if extractor := _custom_extractor(task):
         lineage = extractor.extract_on_complete(instance)
     elif moments:
@@ -91,10 +93,10 @@ def _get(holder: Any, name: str) -> Any:
 def _by_ending(datasets: Iterable[Named]) -> dict[tuple[str, str], Named | None]:
     """A column's table may lack its database there. An ending that fits two tables gives None."""
     found: dict[tuple[str, str], Named | None] = {}
-    for each in datasets:
-        parts = each.name.lower().split(".")
-        for key in ((each.namespace, ".".join(parts[start:])) for start in range(len(parts))):
-            found[key] = each if found.get(key, each) == each else None
+    for dataset in datasets:
+        parts = dataset.name.lower().split(".")
+        for key in ((dataset.namespace, ".".join(parts[start:])) for start in range(len(parts))):
+            found[key] = dataset if found.get(key, dataset) == dataset else None
     return found
 
 
@@ -102,9 +104,9 @@ def _columns(inputs: list[Any], outputs: list[Any], query: str | None) -> Iterat
     """Only edges that the schemas and the query in the facets bear out, as far as there are any."""
     datasets = _by_ending(map(_named, outputs)) | _by_ending(map(_named, inputs))
     schemas = {
-        _named(each): {_get(field, "name").lower(): _get(field, "name") for field in fields}
-        for each in (*inputs, *outputs)
-        if (fields := _facet(each, "schema"))
+        _named(dataset): {_get(field, "name").lower(): _get(field, "name") for field in fields}
+        for dataset in (*inputs, *outputs)
+        if (fields := _facet(dataset, "schema"))
     }
 
     def column(dataset: Named | None, name: str) -> Column | None:
@@ -112,7 +114,7 @@ def _columns(inputs: list[Any], outputs: list[Any], query: str | None) -> Iterat
             name = schemas[dataset].get(name.lower(), "")
         return Column(dataset, name) if dataset and name and not _NAMELESS.fullmatch(name) else None
 
-    facets = {_named(each): found for each in outputs if (found := _facet(each, "columnLineage"))}
+    facets = {_named(output): found for output in outputs if (found := _facet(output, "columnLineage"))}
     # For a script that writes several tables, the provider gives each the columns of them all.
     uses = Counter(map(repr, facets.values()))
     for output, fields in facets.items():

@@ -34,7 +34,7 @@ class Lineage:
 def declared(task: Any) -> tuple[list[Any], list[Any]]:
     """Airflow 2 takes the strings out of the inlets of the running copy, so they come from the DAG's own."""
     original = task.dag.get_task(task.task_id)
-    texts = [each for each in _listed(original.inlets) if isinstance(each, str)]
+    texts = [inlet for inlet in _listed(original.inlets) if isinstance(inlet, str)]
     return [*_listed(task.inlets), *texts], _listed(task.outlets)
 
 

@@ -156,8 +156,8 @@ class Listener:
     def _attend(self, instance: Any) -> None:
         self._latest_instance = instance
         if versions.is_supervised(instance):
-            for each in self._destinations():
-                each.ask_supervisor()
+            for destination in self._destinations():
+                destination.ask_supervisor()
 
     def _put(self, parcel: Parcel, deadline: float = math.inf) -> None:
         for destination in self._destinations() if parcel.proposals or parcel.sequel else ():

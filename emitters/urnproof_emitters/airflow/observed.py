@@ -37,10 +37,10 @@ def combine(
     doubts = [f"OpenLineage: {told.doubt or 'it names no dataset'}"] if told else []
     sure = bool(told and not told.doubt and (told.inputs or told.outputs))
     told = told or Facets([], [], [], None)
-    named = {each: namer.from_openlineage(*each) for each in (*told.inputs, *told.outputs)}
+    named = {dataset: namer.from_openlineage(*dataset) for dataset in (*told.inputs, *told.outputs)}
     sides = [
-        [named[each] for each in told.inputs],
-        _without_results(settings, namer, task, [named[each] for each in told.outputs]),
+        [named[input] for input in told.inputs],
+        _without_results(settings, namer, task, [named[output] for output in told.outputs]),
     ]
     # Where both name a table, the parser's letter case is used: it is the same on every provider.
     spelling: dict[Identity, Found] = {}
@@ -49,14 +49,14 @@ def combine(
         reads, writes, doubt = statements.tables(script, override)
         parsed = [[_resolved(namer, script, table) for table in side] for side in (reads, writes)]
         if not doubt:
-            sides = [_without_namesakes(*each) for each in zip(sides, parsed, strict=True)]
+            sides = [_without_namesakes(*tables) for tables in zip(sides, parsed, strict=True)]
         if settings.supplement_with_sql_parser:
             for side, own in zip(sides, parsed, strict=True):
-                for each in list(_additions(side, own)):
-                    if each.found:
-                        side.append(spelling.setdefault(_identity(each.found), each.found))
+                for addition in list(_additions(side, own)):
+                    if addition.found:
+                        side.append(spelling.setdefault(_identity(addition.found), addition.found))
                     else:
-                        doubt = doubt or f"no default database or schema is known for {each.ending}"
+                        doubt = doubt or f"no default database or schema is known for {addition.ending}"
             doubts.append(f"SQL: {doubt}")
             sure = sure or not doubt
 
@@ -90,27 +90,33 @@ def _resolved(namer: Namer, script: Script, table: Table) -> _Parsed:
 
 def _without_namesakes(told: list[Found], parsed: list[_Parsed]) -> list[Found]:
     """For `orders`, provider 1.7 lists that table of every schema. Only the default schema's is meant."""
-    meant = {_identity(each.found) for each in parsed if each.found}
+    meant = {_identity(table.found) for table in parsed if table.found}
     listed = set(map(_identity, told))
     settled = {
-        each.ending for each in parsed if each.relative and each.found and _identity(each.found) in listed
+        table.ending
+        for table in parsed
+        if table.relative and table.found and _identity(table.found) in listed
     }
     platforms = {platform for platform, _ in meant}
     return [
-        each
-        for each in told
-        if _identity(each) in meant or _ending(each) not in settled or each.dataset.platform not in platforms
+        facet
+        for facet in told
+        if _identity(facet) in meant
+        or _ending(facet) not in settled
+        or facet.dataset.platform not in platforms
     ]
 
 
 def _additions(told: list[Found], parsed: list[_Parsed]) -> Iterator[_Parsed]:
     """Not a table that OpenLineage, which asks the server, has found in another schema than the default."""
-    absolute = {_identity(each.found) for each in parsed if each.found and not each.relative}
+    absolute = {_identity(table.found) for table in parsed if table.found and not table.relative}
     listed = set(map(_identity, told))
-    placed = {_ending(each) for each in told if _identity(each) not in absolute}
-    for each in parsed:
-        if not (each.relative and each.ending in placed) or (each.found and _identity(each.found) in listed):
-            yield each
+    placed = {_ending(facet) for facet in told if _identity(facet) not in absolute}
+    for table in parsed:
+        if not (table.relative and table.ending in placed) or (
+            table.found and _identity(table.found) in listed
+        ):
+            yield table
 
 
 def _without_results(settings: Settings, namer: Namer, task: Any, writes: list[Found]) -> list[Found]:
@@ -124,8 +130,8 @@ def _without_results(settings: Settings, namer: Namer, task: Any, writes: list[F
     results = namer.from_uri(folder)
     inside = ("s3", f"{results.dataset.name}/")
     kept = [
-        each
-        for each in writes
-        if (each.dataset.platform, f"{each.dataset.name}/"[: len(inside[1])]) != inside
+        write
+        for write in writes
+        if (write.dataset.platform, f"{write.dataset.name}/"[: len(inside[1])]) != inside
     ]
     return [*kept, results] if settings.athena_include_result_location or namer.official else kept

@@ -22,8 +22,8 @@ class Patterns(NamedTuple):
     deny: tuple[re.Pattern[str], ...] = ()
 
     def allows(self, name: str) -> bool:
-        allowed = self.allow is None or any(each.match(name) for each in self.allow)
-        return allowed and not any(each.match(name) for each in self.deny)
+        allowed = self.allow is None or any(pattern.match(name) for pattern in self.allow)
+        return allowed and not any(pattern.match(name) for pattern in self.deny)
 
 
 class Override(NamedTuple):
@@ -133,9 +133,9 @@ def _object(value: Any, keys: tuple[str, ...] | None = None) -> dict[str, Any]:
 def _patterns(text: str) -> Patterns:
     given = _object(json.loads(text), ("allow", "deny", "ignoreCase"))
     flags = re.IGNORECASE if flag(given.pop("ignoreCase", True)) else 0
-    if not all(isinstance(each, list) for each in given.values()):
+    if not all(isinstance(pattern_list, list) for pattern_list in given.values()):
         raise ValueError("`allow` and `deny` must be lists")
-    return Patterns(**{key: tuple(re.compile(each, flags) for each in items) for key, items in given.items()})
+    return Patterns(**{key: tuple(re.compile(item, flags) for item in items) for key, items in given.items()})
 
 
 def _overrides(text: str) -> dict[str, Override]:

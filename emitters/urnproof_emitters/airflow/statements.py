@@ -120,7 +120,7 @@ def tables(script: Script, override: Override) -> tuple[list[Table], list[Table]
     parsed = sql.Parsed((), "it is legacy SQL") if script.legacy else sql.parse(script.sql, platform)
     written = [*parsed.writes, *filter(None, [script.destination])]
     reads, writes = (
-        [Table(each, naming.qualified(platform, each, defaults)) for each in side]
+        [Table(table, naming.qualified(platform, table, defaults)) for table in side]
         for side in (parsed.reads, written)
     )
     return reads, writes, parsed.incomplete

@@ -27,7 +27,7 @@ def masked(text: str) -> str:
 
 def is_a(value: object, *class_names: str) -> bool:
     """By name, because the classes move between releases and their providers may not be installed."""
-    return any(each.__name__ in class_names for each in type(value).__mro__)
+    return any(base.__name__ in class_names for base in type(value).__mro__)
 
 
 def is_supervised(instance: Any) -> bool:
@@ -114,14 +114,14 @@ def put_behind_alias(instance: Any, at_start: Any, alias: Any) -> list[str]:
             source_task_id=instance.task_id,
             source_map_index=instance.map_index,
         )
-        return [each.uri for each in events if any(alias.name == via.name for via in each.source_aliases)]
+        return [event.uri for event in events if any(alias.name == via.name for via in event.source_aliases)]
 
 
 def listener_modules() -> set[str]:
     from airflow.listeners.listener import get_listener_manager
 
     listeners = get_listener_manager().pm.get_plugins()
-    return {getattr(each, "__name__", None) or type(each).__module__ for each in listeners}
+    return {getattr(listener, "__name__", None) or type(listener).__module__ for listener in listeners}
 
 
 def is_never_run(task: Any) -> bool:

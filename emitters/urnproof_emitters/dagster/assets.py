@@ -68,7 +68,9 @@ class Assets:
 
     def group_tags(self, keys: Iterable[Key]) -> set[str]:
         return {
-            urns.tag(f"asset_group:{each.group}") for each in map(self.defined, keys) if each and each.group
+            urns.tag(f"asset_group:{asset.group}")
+            for asset in map(self.defined, keys)
+            if asset and asset.group
         }
 
     def table(self, key: Sequence[str], reported: Mapping[str, Any] | None = None) -> str | None:
@@ -138,16 +140,16 @@ def tables_in(text: str, table: str) -> Tables:
     instance, parts = ".".join(parts[:-depth]) if depth else None, parts[-depth:]
     defaults: list[str | None] = [*parts[:-1]]
     if defaults and not any(
-        len(each) == 1 and each[0].lower() == parts[-1].lower() for each in parsed.writes
+        len(write) == 1 and write[0].lower() == parts[-1].lower() for write in parsed.writes
     ):
         # Nothing shows that the session's schema is the asset's.
         defaults[-1] = "public" if platform in ("postgres", "redshift") else None
     sides: tuple[set[str], set[str]] = (set(), set())
     doubt = parsed.incomplete
     for side, written in zip(sides, (parsed.reads, parsed.writes), strict=True):
-        for each in written:
-            if not (qualified := naming.qualified(platform, each, defaults)):
-                doubt = doubt or f"no database or schema is known for {'.'.join(each)}"
+        for table_parts in written:
+            if not (qualified := naming.qualified(platform, table_parts, defaults)):
+                doubt = doubt or f"no database or schema is known for {'.'.join(table_parts)}"
                 continue
             urn = urns.dataset(platform, naming.table(platform, qualified).name, env, instance)
             # The key or the converter may spell the asset's own table in another case.
@@ -166,7 +168,7 @@ def query(text: str, asset_urn: str, table: str, subjects: set[str], millis: int
     yield upsert(
         urn, "queryProperties", statement=statement, source="SYSTEM", created=stamp, lastModified=stamp
     )
-    yield upsert(urn, "querySubjects", subjects=[{"entity": each} for each in sorted(subjects)])
+    yield upsert(urn, "querySubjects", subjects=[{"entity": subject} for subject in sorted(subjects)])
     yield upsert(urn, "dataPlatformInstance", platform=urns.platform(urns.dataset_parts(table)[0]))
     yield upsert(urn, "subTypes", typeNames=["Query"])
 

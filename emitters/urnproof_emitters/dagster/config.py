@@ -49,7 +49,7 @@ class DatahubDagsterSourceConfig:
     def __post_init__(self) -> None:
         client = self.datahub_client_config
         if not isinstance(client, Mapping):
-            names = [each.name for each in fields(DatahubClientConfig)]
+            names = [declared.name for declared in fields(DatahubClientConfig)]
             client = {name: getattr(client, name) for name in names if hasattr(client, name)}
         self.datahub_client_config = DatahubClientConfig(**client)
         self.env, self.emit_mode = (
@@ -59,11 +59,13 @@ class DatahubDagsterSourceConfig:
         for name, valid in (("env", urns.ENVS), ("emit_mode", EMIT_MODES)):
             if getattr(self, name) not in valid:
                 raise ValueError(f"{name}: '{getattr(self, name)}' is none of {', '.join(sorted(valid))}")
-        for each in (*fields(self), *fields(DatahubClientConfig)):
-            value = getattr(self if hasattr(self, each.name) else self.datahub_client_config, each.name)
-            if isinstance(each.default, bool) and not isinstance(value, bool):
+        for declared in (*fields(self), *fields(DatahubClientConfig)):
+            value = getattr(
+                self if hasattr(self, declared.name) else self.datahub_client_config, declared.name
+            )
+            if isinstance(declared.default, bool) and not isinstance(value, bool):
                 # The text "false" would count as true.
-                raise TypeError(f"{each.name}: {value!r} is neither True nor False")
+                raise TypeError(f"{declared.name}: {value!r} is neither True nor False")
 
     def connect(self, deadline: float) -> Delivery:
         client: DatahubClientConfig = self.datahub_client_config

@@ -68,9 +68,9 @@ class Cursor:
                 # Later endings of this kind are unseen, and none of another kind may overtake them.
                 horizon = min(horizon, records[-1].storage_id)
         # The events of a run that was deleted never come up again.
-        self.done = [each for each in self.done if each > min(self.after.values())][-10_000:]
+        self.done = [done_id for done_id in self.done if done_id > min(self.after.values())][-10_000:]
         return sorted(
-            (each for each in found if each.storage_id <= horizon), key=lambda each: each.storage_id
+            (record for record in found if record.storage_id <= horizon), key=lambda record: record.storage_id
         )
 
     def finish(self, record: Any) -> None:

@@ -64,7 +64,10 @@ def job(instance: Any, run: Any) -> Job | None:
         run.execution_plan_snapshot_id
     )
     definitions = snapshot.node_defs_snapshot
-    by_name = {each.name: each for each in (*definitions.op_def_snaps, *definitions.graph_def_snaps)}
+    by_name = {
+        definition.name: definition
+        for definition in (*definitions.op_def_snaps, *definitions.graph_def_snaps)
+    }
     ops = dict(_ops(snapshot.dep_structure_snapshot, by_name, ""))
     steps = plan.steps if plan else []
     assets = {
@@ -82,7 +85,7 @@ def job(instance: Any, run: Any) -> Job | None:
         if getattr(output.properties, "asset_check_key", None)
     }
     for step in steps:
-        for handle in (handle for each in step.inputs for handle in each.upstream_output_handles):
+        for handle in (handle for input in step.inputs for handle in input.upstream_output_handles):
             upstream = op_of(handle.step_key)
             ops[op_of(step.key)].upstreams.add((upstream, assets.get((upstream, handle.output_name))))
     whole = bool(plan) and not snapshot.lineage_snapshot and len(plan.step_keys_to_execute) == len(steps)
@@ -96,7 +99,7 @@ def _ops(structure: Any, definitions: dict[str, Any], prefix: str) -> Iterator[t
             yield from _ops(held.dep_structure_snapshot, definitions, f"{name}.")
         else:
             inputs, outputs = (
-                [each.metadata for each in side] for side in (held.input_def_snaps, held.output_def_snaps)
+                [port.metadata for port in side] for side in (held.input_def_snaps, held.output_def_snaps)
             )
             yield name, Op(name, held.description, [*held.tags, *node.tags], inputs, outputs, set(), set())
 
@@ -133,7 +136,7 @@ def asset(repository: Any, key: Key) -> Asset | None:
     if repository is None or not repository.asset_graph.has(wanted):
         return None
     node = repository.asset_graph.get(wanted)
-    parents = sorted(tuple(each.path) for each in node.parent_keys if each != wanted)
+    parents = sorted(tuple(key.path) for key in node.parent_keys if key != wanted)
     kinds = {tag.removeprefix("dagster/kind/") for tag in node.tags if tag.startswith("dagster/kind/")}
     made_by = node.assets_def if node.is_materializable else None
     return Asset(

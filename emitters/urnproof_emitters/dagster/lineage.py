@@ -104,9 +104,9 @@ class Lineage:
 
     def _valid(self, source: str, given: Any) -> set[str]:
         found = set()
-        for each in [given] if isinstance(given, str) or not isinstance(given, Iterable) else given:
+        for candidate in [given] if isinstance(given, str) or not isinstance(given, Iterable) else given:
             with self.guarded(source):
-                found.add(checked(each))
+                found.add(checked(candidate))
         return found
 
     def _declared(self, op: Op) -> None:

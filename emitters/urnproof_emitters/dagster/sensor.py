@@ -118,7 +118,7 @@ class _Tick:
     def _deliver_all(self) -> None:
         seen: set[int] = set()
         while records := [
-            each for each in self._cursor.pending(self._instance) if each.storage_id not in seen
+            record for record in self._cursor.pending(self._instance) if record.storage_id not in seen
         ]:
             for record in records:
                 if seen and time.monotonic() > self._stop:
@@ -173,7 +173,9 @@ class _Tick:
 
     def _send(self, record: Any, sent: list[Proposal]) -> bool:
         """Whether all is sent. A large run may take several ticks."""
-        digest = hashlib.sha256("\n".join(each.urn + each.aspect for each in sent).encode()).hexdigest()[:16]
+        digest = hashlib.sha256(
+            "\n".join(proposal.urn + proposal.aspect for proposal in sent).encode()
+        ).hexdigest()[:16]
         partly = self._cursor.partly
         first = partly[1] if partly and (partly[0], partly[2]) == (record.storage_id, digest) else 0
         witnesses = {urns.kind(found.urn): found for found in sent if found.aspect in _WITNESS_ASPECTS}
@@ -183,8 +185,8 @@ class _Tick:
             batch = sent[start : start + BATCH]
             for refusal in self._delivery.send(batch, list(witnesses.values())):
                 self._log.error("DataHub cannot store %s", refusal)
-            for each in batch if self._config.debug_mode else ():
-                self._log.info("Emitted MCP: %s %s %s", each.urn, each.aspect, each.body)
+            for proposal in batch if self._config.debug_mode else ():
+                self._log.info("Emitted MCP: %s %s %s", proposal.urn, proposal.aspect, proposal.body)
             self._accepted += 1
             self._cursor.partly = [record.storage_id, start + len(batch), digest]
         self._cursor.finish(record)
@@ -206,13 +208,13 @@ class _Tick:
             here = origin.repository == context.repository_name
             here = here and internals.location_name(context) in (None, origin.location)
 
-        def selects(each: Any) -> bool:
-            if not isinstance(each, CodeLocationSelector | RepositorySelector | JobSelector):
-                return bool(here and each.name == run.job_name)
+        def selects(selector: Any) -> bool:
+            if not isinstance(selector, CodeLocationSelector | RepositorySelector | JobSelector):
+                return bool(here and selector.name == run.job_name)
             place = (
-                getattr(each, "repository_name", origin.repository),
-                getattr(each, "job_name", run.job_name),
+                getattr(selector, "repository_name", origin.repository),
+                getattr(selector, "job_name", run.job_name),
             )
-            return (each.location_name, *place) == (origin.location, origin.repository, run.job_name)
+            return (selector.location_name, *place) == (origin.location, origin.repository, run.job_name)
 
         return any(map(selects, self._monitored)) if self._monitored else bool(here)

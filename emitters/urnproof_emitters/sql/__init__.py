@@ -21,11 +21,11 @@ class Parsed(NamedTuple):
 
     @property
     def reads(self) -> tuple[Table, ...]:
-        return tuple(sorted({table for each in self.statements for table in each.reads}))
+        return tuple(sorted({table for statement in self.statements for table in statement.reads}))
 
     @property
     def writes(self) -> tuple[Table, ...]:
-        return tuple(sorted({table for each in self.statements for table in each.writes}))
+        return tuple(sorted({table for statement in self.statements for table in statement.writes}))
 
 
 def parse(sql: str | Sequence[str], platform: str) -> Parsed:

@@ -91,7 +91,7 @@ class Changes(Queries):
         cursor.take("TABLE")
         self.writes.add(self._written(cursor.name(self.dialect), scope, inserting=True))
         # With a string in the brackets this is a function, such as OPENQUERY or FILES.
-        is_call = cursor.key() == GROUP and any(each.key == STRING for each in cursor.token().inside)
+        is_call = cursor.key() == GROUP and any(token.key == STRING for token in cursor.token().inside)
         if is_call or cursor.key() not in _AFTER_INSERT_TARGET:
             raise cursor.unexpected()
         cursor.take("WITH", GROUP)
@@ -170,7 +170,7 @@ class Changes(Queries):
         if len(targets) > 1:
             if not (cursor.take("FROM") or cursor.take("USING")):
                 raise cursor.unexpected()
-            self._change([each.table or () for each in targets], self.items(cursor, scope))
+            self._change([target.table or () for target in targets], self.items(cursor, scope))
         elif cursor.key() == "FROM" and self.dialect.family not in ("mssql", "mysql"):
             raise cursor.unexpected()
         else:

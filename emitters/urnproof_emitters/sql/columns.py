@@ -22,7 +22,7 @@ Names = list[str]
 def filled_by_name(sql: str, platform: str, schema: Sequence[str]) -> Callable[[str], bool]:
     """A test of a target column. `schema` is the target's columns in order, or empty if they are unknown."""
     try:
-        names = _agreeing(sql, dialect_of(platform), [each.lower() for each in schema])
+        names = _agreeing(sql, dialect_of(platform), [column_name.lower() for column_name in schema])
     except (TooDeep, Unsure):
         names = set()
     return lambda name: names is None or name.lower() in names
@@ -33,8 +33,10 @@ def _agreeing(sql: str, dialect: Dialect, schema: Names) -> set[str] | None:
     if len(sql) > MAX_CHARACTERS:
         raise Unsure
     statements = split(sql, dialect)
-    selecting = [each.tokens for each in statements if any(map(_selects, _levels(each.tokens)))]
-    if len(selecting) > 1 or any(each.fault for each in statements):
+    selecting = [
+        statement.tokens for statement in statements if any(map(_selects, _levels(statement.tokens)))
+    ]
+    if len(selecting) > 1 or any(statement.fault for statement in statements):
         raise Unsure
     if not selecting:
         return None
@@ -63,11 +65,11 @@ def _levels(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
     waiting = [tokens]
     while waiting:
         yield (level := waiting.pop())
-        waiting += [each.inside for each in level if each.inside]
+        waiting += [token.inside for token in level if token.inside]
 
 
 def _selects(level: Sequence[Token]) -> bool:
-    return any(each.key == "SELECT" for each in level)
+    return any(token.key == "SELECT" for token in level)
 
 
 def _target(cursor: Cursor, dialect: Dialect, schema: Names) -> Names | None:
@@ -126,7 +128,7 @@ def _branches(query: Sequence[Token]) -> list[Names]:
         if any(map(_selects, _levels(selected))):
             raise Unsure
         branches.append([_name(item[-1]) for item in _items(selected)])
-    if len(branches) != 1 + sum(each.key in SET_OPERATORS for each in query):
+    if len(branches) != 1 + sum(token.key in SET_OPERATORS for token in query):
         raise Unsure
     return branches
 
@@ -154,12 +156,12 @@ def _is_mixed(inner: Sequence[Token], has_ctes: bool) -> bool:
     # What a star hides, it looks for in the other branches and in any CTE.
     if inner[0].key not in ("SELECT", "WITH") or (_STAR in places and (has_ctes or len(branches) > 1)):
         return True
-    return any(len(each) > 1 for each in places.values())
+    return any(len(place) > 1 for place in places.values())
 
 
 def _renames(level: Sequence[Token]) -> bool:
     """Whether a CTE or a subquery has a list of column names, which the parser passes over."""
-    cursor = Cursor([each for each in level if each.key not in ("AS", "NOT", "MATERIALIZED")])
+    cursor = Cursor([token for token in level if token.key not in ("AS", "NOT", "MATERIALIZED")])
     while cursor.key() != END:
         if cursor.at_name() and cursor.key(1) == GROUP and SUBQUERY in (cursor.key(-1), cursor.key(2)):
             return True

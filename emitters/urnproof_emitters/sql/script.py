@@ -49,7 +49,7 @@ _MAKES_TEMPORARY = (
 
 def run(script: list[Source], session: Session) -> None:
     # Blocks are not parsed, so all up to the last END may be inside one.
-    ends = [place for place, each in enumerate(script) if _ends_block(each)]
+    ends = [place for place, statement in enumerate(script) if _ends_block(statement)]
     skip_to = -1
     for place, source in enumerate(script):
         session.number += 1

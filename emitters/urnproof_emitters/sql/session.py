@@ -97,8 +97,8 @@ class Session:
     def end_transaction(self, *, rolled_back: bool, partly: bool) -> None:
         family = self.dialect.family
         undone = rolled_back and family in ("postgres", "redshift", "sqlite", "duckdb")
-        for each in self.until_commit + (self._until_rollback if undone else []):
-            each.certain = False
+        for change in self.until_commit + (self._until_rollback if undone else []):
+            change.certain = False
         for name in self._dropped if undone else ():
             self.suspect(name)
         if undone and self.schema_set_in_transaction:
@@ -140,15 +140,15 @@ class Session:
     def record(self, reads: set[Table], writes: set[Table], created: Table | None, temporary: bool) -> None:
         lasting, through = self._sort_out(sorted(reads))
         sources = self._qualified(lasting)
-        for each in through:
-            self._hand_on(each.sources, sources)
+        for table in through:
+            self._hand_on(table.sources, sources)
         lasting, filled = self._sort_out(sorted(writes))
         if created and temporary:
             filled.append(self.create_temporary(created))
         elif created:
             lasting.append(created)
-        for each in filled:
-            self._hand_on(sources, each.sources)
+        for table in filled:
+            self._hand_on(sources, table.sources)
         targets = self._qualified(lasting)
         if sources or targets:
             self.statements.append(Statement(tuple(sorted(sources)), tuple(sorted(targets))))

@@ -171,8 +171,8 @@ class Sources(Expressions):
                 cursor.take(GROUP)
             else:
                 break
-        for each in aliases:
-            scope.aliases.names[each.text.lower()] = False
+        for alias in aliases:
+            scope.aliases.names[alias.text.lower()] = False
         if name:
             own = (aliases[0].text if aliases else name.parts[-1]).lower()
             schemas = [part.lower() for part in name.parts[:-1]]
@@ -229,7 +229,7 @@ def _join_length(cursor: Cursor) -> int:
 
 
 def _two_words(cursor: Cursor) -> bool:
-    return [each.is_name and each.key != "AS" for each in cursor.tokens[:2]] == [True, True]
+    return [token.is_name and token.key != "AS" for token in cursor.tokens[:2]] == [True, True]
 
 
 def _at_upsert(cursor: Cursor) -> bool:

@@ -112,7 +112,7 @@ class Statements(Changes):
         if group.key == SUBQUERY:
             self.later(group, Scope())
             return
-        if [each.key for each in group.inside] != [STRING]:
+        if [token.key for token in group.inside] != [STRING]:
             raise Unsure("an UNLOAD whose query is not written out")
         literal = group.inside[0].text
         if literal.startswith("$"):

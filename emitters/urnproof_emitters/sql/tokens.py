@@ -67,7 +67,7 @@ def _pattern(dialect: Dialect) -> re.Pattern[str]:
         "close": r"[)\]}]",
         "sign": r"::|\|>|->>|.",
     }
-    return re.compile("|".join(f"(?P<{kind}_>{each})" for kind, each in kinds.items()), re.DOTALL)
+    return re.compile("|".join(f"(?P<{kind}_>{pattern})" for kind, pattern in kinds.items()), re.DOTALL)
 
 
 def _comment_end(text: str, start: int, dialect: Dialect) -> int | None:
@@ -156,4 +156,4 @@ def _source(
 
 
 def split(text: str, dialect: Dialect) -> list[Source]:
-    return [each for each in _statements(text, dialect) if each.tokens or each.fault]
+    return [statement for statement in _statements(text, dialect) if statement.tokens or statement.fault]

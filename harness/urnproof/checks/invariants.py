@@ -34,7 +34,7 @@ class Violation(NamedTuple):
 
 def nothing_lost(losses: Iterable[Loss]) -> Iterator[Violation]:
     for kind, urn, aspect, reason in sorted(
-        {(each.kind, each.urn, each.aspect, each.reason) for each in losses}
+        {(loss.kind, loss.urn, loss.aspect, loss.reason) for loss in losses}
     ):
         yield Violation("loss", f"{kind}: {f'{urn} {aspect}'.strip()}: {reason}", urn, aspect)
 

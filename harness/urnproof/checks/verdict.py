@@ -71,9 +71,9 @@ def assess(
 
 def _findings(violations: Sequence[Violation]) -> Iterator[Finding]:
     by_text: dict[tuple[str, str], list[Place]] = defaultdict(list)
-    for each in violations:
-        by_text[each.check, each.text] += (
-            [Place(each.urn, each.aspect, each.field, None, None)] if each.urn else []
+    for violation in violations:
+        by_text[violation.check, violation.text] += (
+            [Place(violation.urn, violation.aspect, violation.field, None, None)] if violation.urn else []
         )
     for (check, text), places in by_text.items():
         yield Finding("truth" if check == "truth" else "invariant", text, places)

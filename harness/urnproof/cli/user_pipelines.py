@@ -25,7 +25,7 @@ _CELL = "A cell (see `urnproof cells`), python:PATH or image:NAME."
 
 
 def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    pairs = [each.partition("=") for each in given]
+    pairs = [text.partition("=") for text in given]
     if not all(name and equals for name, equals, _ in pairs):
         raise click.BadParameter("expected NAME=VALUE")
     return {name.strip(): value for name, _, value in pairs}
@@ -82,12 +82,13 @@ _strict = click.option(
 
 def _world(*, after: bool = False) -> Callable[[Command], Command]:
     later = {
-        f"after-{name}": each | {"help": f"--{name} for the later side."} for name, each in _PER_SIDE.items()
+        f"after-{name}": keywords | {"help": f"--{name} for the later side."}
+        for name, keywords in _PER_SIDE.items()
     }
 
     def decorate(command: Command) -> Command:
-        for name, each in reversed((_PER_SIDE | _SHARED | (later if after else {})).items()):
-            command = click.option(f"--{name}", **each)(command)
+        for name, keywords in reversed((_PER_SIDE | _SHARED | (later if after else {})).items()):
+            command = click.option(f"--{name}", **keywords)(command)
         return command
 
     return decorate

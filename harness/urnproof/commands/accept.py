@@ -49,10 +49,10 @@ class Review:
             if matches(case, cases) and matches(f"{stack}-{emitter}", cells)
             if (new := store_of(self._proposed, emitter).find(case, stack))
         ]
-        for each in self._goldens:
-            if each.new.edited:
+        for golden in self._goldens:
+            if golden.new.edited:
                 raise InputError(
-                    f"{each.new.path}: it was edited, and goldens come only from runs; record it again"
+                    f"{golden.new.path}: it was edited, and goldens come only from runs; record it again"
                 )
         # Drafts and leftovers belong to no one cell or case, so only an unfiltered review takes them.
         whole = not (cells or cases)
@@ -70,10 +70,10 @@ class Review:
 
     def show(self) -> Iterator[str]:
         alike: dict[tuple[str, Path | None, Path], list[_Proposal]] = defaultdict(list)
-        for each in self._goldens:
-            alike[each.case, each.old.path if each.old else None, each.new.path].append(each)
+        for golden in self._goldens:
+            alike[golden.case, golden.old.path if golden.old else None, golden.new.path].append(golden)
         for group in alike.values():
-            names = ", ".join(each.stack for each in group)
+            names = ", ".join(proposal.stack for proposal in group)
             first, case = group[0], self._suite.cases.get(group[0].case)
             whose = "" if first.emitter == OFFICIAL else f"approved output of {first.emitter}: "
             change = _change(first, case.spec.secrets if case else Secrets())
@@ -87,11 +87,11 @@ class Review:
 
     def take(self) -> None:
         with _uninterrupted():
-            for each in self._goldens:
-                store_of(self._suite.goldens, each.emitter).put(
-                    each.case, each.stack, read_text(each.new.path).encode(), each.new.recorded_by
+            for golden in self._goldens:
+                store_of(self._suite.goldens, golden.emitter).put(
+                    golden.case, golden.stack, read_text(golden.new.path).encode(), golden.new.recorded_by
                 )
-                store_of(self._proposed, each.emitter).remove(each.case, each.stack)
+                store_of(self._proposed, golden.emitter).remove(golden.case, golden.stack)
             for path, entries in self._merged.items():
                 write_atomically(self._suite.divergences_path(path.stem), divergences.dump(entries))
                 path.unlink()

@@ -137,7 +137,9 @@ def _remedies(
 ) -> Iterator[tuple[str, str]]:
     """A setting is named only if, tried on the pipelines concerned, it brings the old URN back."""
     pending = {
-        each.old: each.new for each in found.entities if each.old and urns.entity_type(each.old) == "dataset"
+        change.old: change.new
+        for change in found.entities
+        if change.old and urns.entity_type(change.old) == "dataset"
     }
     for settings in after.side.cell.api.remedies:
         owners = (was.attribution.owner(edge.of) for edge in graph.edges if edge.to in pending)

@@ -64,7 +64,7 @@ def _propose(suite: Suite, plan: Plan, options: Options, words: list[str]) -> tu
         first = session.execute(case, services)
         for violation in observations.unlike_control(case.spec, first):
             listed = suite.excused(cell, case)
-            if not any(violation.text in each.excuses.violations for each in listed):
+            if not any(violation.text in divergence.excuses.violations for divergence in listed):
                 raise RunError(f"{violation.text} as case.yaml says")
         if not first.snapshot.entities:
             raise RunError("nothing was stored, and an empty golden would prove nothing")
@@ -131,7 +131,7 @@ def divergence_drafts(check: Check, plan: Plan, options: Options) -> tuple[list[
 
 
 def _excuses(judged: Judgement) -> Excuses:
-    violations = list(dict.fromkeys(each.text for each in judged.unlisted))
+    violations = list(dict.fromkeys(violation.text for violation in judged.unlisted))
     if judged.compared is None:
         return Excuses(violations=violations)
     return msgspec.structs.replace(drafted(judged.compared.delta), violations=violations)

@@ -55,9 +55,9 @@ class Reporting:
             return text or found[2] or ""
 
         if isinstance(value, dict):
-            return {key: self._expand(each, strict=strict) for key, each in value.items()}
+            return {key: self._expand(held, strict=strict) for key, held in value.items()}
         if isinstance(value, list):
-            return [self._expand(each, strict=strict) for each in value]
+            return [self._expand(item, strict=strict) for item in value]
         return _VARIABLE.sub(variable, value) if isinstance(value, str) else value
 
     def logged(self, options: Options) -> Options:
@@ -82,14 +82,16 @@ class Reporting:
         """`report_to` is `datahub` or a file. A top-level `datahub_api` also turns `datahub` on."""
         settings, wanted = self._settings, list(self._settings.reporting)
         if (report_to == "datahub" or settings.datahub_api) and all(
-            each.type != "datahub" for each in wanted
+            reporter.type != "datahub" for reporter in wanted
         ):
             wanted.append(Reporter("datahub"))
         if report_to and report_to != "datahub":
             wanted.append(Reporter("file", {"filename": report_to}, required=True))
         # DataHub's package reads this when it is imported.
         os.environ["DATAHUB_TELEMETRY_ENABLED"] = "false"
-        known = {each.name: each for each in importlib.metadata.entry_points(group=GROUP)} if wanted else {}
+        known = (
+            {point.name: point for point in importlib.metadata.entry_points(group=GROUP)} if wanted else {}
+        )
         for index, reporter in enumerate(wanted):
             where = f"{self._place}: reporting[{index}]"
             if reporter.type not in known:
@@ -168,20 +170,20 @@ class Reporting:
 def _report(run: Results) -> dict[str, Any]:
     failures = [
         {
-            "cell": each.cell,
-            "case": each.case,
-            "verdict": each.verdict.value,
-            "advisory": each.advisory,
-            "why": each.reason or "; ".join(finding.summary for finding in each.findings),
+            "cell": result.cell,
+            "case": result.case,
+            "verdict": result.verdict.value,
+            "advisory": result.advisory,
+            "why": result.reason or "; ".join(finding.summary for finding in result.findings),
         }
-        for each in run.results
-        if not each.passed
+        for result in run.results
+        if not result.passed
     ]
     (_, heading), *rows = terminal.rows(run.results)
     return {
         "summary": terminal.headline(run),
         "seconds": run.seconds,
-        "verdicts": dict(Counter(each.verdict.value for each in run.results)),
+        "verdicts": dict(Counter(result.verdict.value for result in run.results)),
         "cells": {cell: dict(zip(heading, columns, strict=True)) for cell, columns in rows},
         "problems": run.problems,
         "failures": failures[:_MAX_LISTED],
@@ -190,13 +192,13 @@ def _report(run: Results) -> dict[str, Any]:
 
 def _counts(run: Results) -> dict[str, int]:
     """A result is a work unit."""
-    bad = [each for each in run.results if each.verdict in (Verdict.DIFFERS, Verdict.ERROR)]
-    warnings = sum(each.advisory for each in bad)
+    bad = [result for result in run.results if result.verdict in (Verdict.DIFFERS, Verdict.ERROR)]
+    warnings = sum(result.advisory for result in bad)
     return {
         "numWorkUnitsCreated": len(run.results),
-        "numWorkUnitsCommitted": sum(each.passed for each in run.results),
-        "numEntities": int(sum(each.measures.get("entities", 0) for each in run.results)),
-        "numEntitiesSkipped": sum(each.verdict is Verdict.SKIPPED for each in run.results),
+        "numWorkUnitsCommitted": sum(result.passed for result in run.results),
+        "numEntities": int(sum(result.measures.get("entities", 0) for result in run.results)),
+        "numEntitiesSkipped": sum(result.verdict is Verdict.SKIPPED for result in run.results),
         "numWarnings": warnings,
         "numErrors": len(bad) - warnings + len(run.problems),
     }

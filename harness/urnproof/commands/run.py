@@ -120,7 +120,7 @@ class Check:
             for pair in pending:
                 forget(options.out, pair.cell.name, pair.case.name)
             fresh = parallel.run(
-                self.suite, pending, lambda *each: self.judge(*each).result, options, self.rerun
+                self.suite, pending, lambda *arguments: self.judge(*arguments).result, options, self.rerun
             )
             # If a file was edited meanwhile, nobody knows which version ran.
             later = dataclasses.replace(self, suite=Suite(self.suite.root)).inputs(pending, options.image)

@@ -35,7 +35,7 @@ class Proposal(NamedTuple):
 
 def _pin(requirement: str | None) -> Version | None:
     pins = (
-        [each.version for each in Requirement(requirement).specifier if each.operator == "=="]
+        [clause.version for clause in Requirement(requirement).specifier if clause.operator == "=="]
         if requirement
         else []
     )
@@ -44,7 +44,7 @@ def _pin(requirement: str | None) -> Version | None:
 
 def _pins(stack: Stack) -> dict[str, Version]:
     named = [*stack.packages, *filter(None, [stack.emitters.get(OFFICIAL)])]
-    return {distribution(each): pin for each in named if (pin := _pin(each))}
+    return {distribution(requirement): pin for requirement in named if (pin := _pin(requirement))}
 
 
 def _repinned(requirement: str, newest: dict[str, Version]) -> str:
@@ -64,11 +64,11 @@ def propose(known: Matrix) -> Iterator[Proposal]:
         newest = {
             name: max(Version(found), pinned[name]) for name, found in locks.pins(lock, stack.python).items()
         }
-        others = [_pins(each) for each in whole.values() if each.orchestrator == stack.orchestrator]
+        others = [_pins(other) for other in whole.values() if other.orchestrator == stack.orchestrator]
         news = [
             f"{name} {found}"
             for name, found in newest.items()
-            if all(each.get(name) != found for each in others)
+            if all(pins.get(name) != found for pins in others)
         ]
         if news:
             yield _proposal(known, base, newest, news)
@@ -78,7 +78,7 @@ def _proposal(known: Matrix, base: str, newest: dict[str, Version], news: list[s
     stack = known.stacks[base]
     emitters = dict(stack.emitters)
     emitters[OFFICIAL] = _repinned(emitters[OFFICIAL] or "", newest)
-    packages = [_repinned(each, newest) for each in stack.packages]
+    packages = [_repinned(package, newest) for package in stack.packages]
     changes = {"packages": packages, "as_of": stack.as_of and datetime.date.today(), "note": None}
     wanted = msgspec.structs.replace(stack, emitters=emitters, upgrades=[base], **changes)
     name = _name(known, wanted)
@@ -102,7 +102,7 @@ def _proposal(known: Matrix, base: str, newest: dict[str, Version], news: list[s
 
 def _name(known: Matrix, stack: Stack) -> str:
     """With minor versions if that name is free, else with whole ones, and then the plugin's."""
-    first, *rest = [(distribution(each), pin) for each in stack.packages if (pin := _pin(each))] or [
+    first, *rest = [(distribution(package), pin) for package in stack.packages if (pin := _pin(package))] or [
         ("", Version("0"))
     ]
     parts = [

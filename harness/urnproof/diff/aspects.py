@@ -84,11 +84,15 @@ def _places(urn: str, golden: Aspects, actual: Aspects, explained: set[Edge]) ->
             if not _without_explained(urn, aspect, [was or now], explained)[1]:
                 yield Place(urn, aspect, "", was, now)
         elif isinstance(was, list):
-            yield from (Place(urn, aspect, *each) for each in fields.list_differences(was, now, ""))
+            yield from (
+                Place(urn, aspect, *difference) for difference in fields.list_differences(was, now, "")
+            )
         else:
             (was, now), _ = _without_explained(urn, aspect, [was, now], explained)
             record = registry().aspects[aspect].record
-            yield from (Place(urn, aspect, *each) for each in fields.differences(record, was, now))
+            yield from (
+                Place(urn, aspect, *difference) for difference in fields.differences(record, was, now)
+            )
 
 
 def _without_explained(

@@ -45,7 +45,7 @@ class Divergence(NamedTuple):
 
 def rewriter(divergences: Sequence[Divergence]) -> Callable[[str], str]:
     """A job follows its flow and a column its dataset."""
-    rewritten = {old: new for each in divergences for old, new in each.excuses.rewritten.items()}
+    rewritten = {old: new for divergence in divergences for old, new in divergence.excuses.rewritten.items()}
 
     def rewrite(urn: str) -> str:
         if urn in rewritten or not rewritten:
@@ -90,7 +90,11 @@ def excuse(golden: Graph, actual: Graph, divergences: Sequence[Divergence], leve
             if has_columns.entities or has_columns.edges or not _remove(golden, columns):
                 yield {"lacks": excuses.lacks}
 
-    findings = [stale(each, entries) for each in divergences if (entries := list(unused(each.excuses)))]
+    findings = [
+        stale(divergence, entries)
+        for divergence in divergences
+        if (entries := list(unused(divergence.excuses)))
+    ]
     return Excused(golden, actual, findings)
 
 

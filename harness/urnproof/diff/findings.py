@@ -43,7 +43,7 @@ def printable(text: str) -> str:
     text = replace_url_secrets(text)
     if text.isprintable():
         return text
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
 
 
 def _shown(value: Any, other: Any) -> str:

@@ -128,8 +128,8 @@ def sources(entities: Entities, wanted: set[str]) -> dict[str, Source]:
             for field, part in (entry for value in values(held) for entry in value.items()):
                 referred: list[str] = []
                 map_urns(aspect, {field: part}, referred.append)
-                for each in wanted.intersection(referred):
-                    found.setdefault(each, Source(urn, aspect, field))
+                for referred_urn in wanted.intersection(referred):
+                    found.setdefault(referred_urn, Source(urn, aspect, field))
     return found
 
 

@@ -92,7 +92,7 @@ def migration(
     entities += [Change("no longer written", urn, "") for urn in expected.entities - after.entities]
     entities += [Change("new", "", urn) for urn in after.entities - expected.entities]
     return Migration(
-        sorted(each for each in entities if urns.entity_type(each.old or each.new) in NAMED),
+        sorted(change for change in entities if urns.entity_type(change.old or change.new) in NAMED),
         sorted(expected.edges.keys() - after.edges.keys()),
         sorted(after.edges.keys() - expected.edges.keys()),
         sorted(after.edges),

@@ -92,7 +92,7 @@ def diff(
         *loss_findings(actual.losses - golden.losses),
         # A garbled URN is stored, so where only the golden has one, the entities differ too.
         *loss_findings(
-            (each for each in golden.losses - actual.losses if each.kind != "damaged"), " of the golden"
+            (loss for loss in golden.losses - actual.losses if loss.kind != "damaged"), " of the golden"
         ),
         *stale,
     ]

@@ -59,5 +59,5 @@ def _read(output: bytes, name: str, image: str | None) -> Interpreter:
         raise InputError(f"{name}: it does not answer as Python 3.10 or later does") from None
     if tuple(map(int, found.version.split("."))) < (3, 10):
         raise InputError(f"{name}: it has Python {found.version}, and the drivers need 3.10 or later")
-    packages = {str(canonicalize_name(each)): version for each, version in found.packages.items()}
+    packages = {str(canonicalize_name(package)): version for package, version in found.packages.items()}
     return msgspec.structs.replace(found, packages=packages, name=name, image=image)

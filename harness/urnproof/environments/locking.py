@@ -19,23 +19,23 @@ def resolve(matrix: Matrix, wanted: Sequence[Locked], *, upgrade: bool) -> Itera
     """The lock that each should have. Without `upgrade`, pins that still fit stay as they are."""
     started: dict[str, Future[str]] = {}
 
-    def solve(each: Locked) -> str:
+    def solve(locked: Locked) -> str:
         keep = ""
-        if isinstance(each, Cell) and (official := matrix.official(each.stack)) and official != each:
+        if isinstance(locked, Cell) and (official := matrix.official(locked.stack)) and official != locked:
             # Then only the emitter differs between the cells of a stack.
             keep = started[official.name].result() if official.name in started else read_text(official.lock)
         with tempfile.NamedTemporaryFile() as log:
             try:
-                return _lock(each, Installer(processes, log), "" if upgrade else current(each), keep)
+                return _lock(locked, Installer(processes, log), "" if upgrade else current(locked), keep)
             except RunError as error:
-                raise RunError(f"{each.name}: {error}") from None
+                raise RunError(f"{locked.name}: {error}") from None
 
     # Official cells come first, as the others wait for them.
-    ordered = sorted(wanted, key=lambda each: not (isinstance(each, Cell) and each.emitter == OFFICIAL))
+    ordered = sorted(wanted, key=lambda locked: not (isinstance(locked, Cell) and locked.emitter == OFFICIAL))
     with ThreadPoolExecutor(_AT_ONCE) as pool, Processes() as processes:
-        for each in ordered:
-            started[each.name] = pool.submit(solve, each)
-        yield from ((each, started[each.name].result()) for each in ordered)
+        for locked in ordered:
+            started[locked.name] = pool.submit(solve, locked)
+        yield from ((locked, started[locked.name].result()) for locked in ordered)
 
 
 def _lock(wanted: Locked, installer: Installer, prefer: str, keep: str) -> str:

@@ -68,7 +68,9 @@ def customised(
     """`pins` replace the cell's own or add to them. The cell's, which are what is compared, come next."""
     if not (pins or requirements or constraints):
         return cell
-    chosen = {distribution(each): each for each in (checked(pin, "--with") for pin in pins)}
+    chosen = {
+        distribution(requirement): requirement for requirement in (checked(pin, "--with") for pin in pins)
+    }
     python = (
         str(Requirement(chosen.pop("python")).specifier).lstrip("=")
         if "python" in chosen
@@ -77,8 +79,10 @@ def customised(
     if not re.fullmatch(r"3\.\d+", python):
         raise InputError("--with: give Python as python==3.12")
     emitter = chosen.pop(cell.distribution or "", None)
-    packages = {distribution(each): each for each in cell.spec.packages} | chosen
-    fixed = {name for name, each in packages.items() if Requirement(each).specifier} | {cell.distribution}
+    packages = {distribution(package): package for package in cell.spec.packages} | chosen
+    fixed = {name for name, requirement in packages.items() if Requirement(requirement).specifier} | {
+        cell.distribution
+    }
     lines = [
         line
         for path, kind in ((requirements, False), (constraints, True))

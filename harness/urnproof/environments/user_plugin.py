@@ -38,7 +38,9 @@ def _cached_wheel(wheel: Path, processes: Processes) -> str:
         name = parse_wheel_filename(wheel.name)[0]
         with zipfile.ZipFile(wheel) as archive:
             # By content, since two builds of the same source differ in their file times.
-            content = digest(*(f"{each} {archive.read(each).hex()}" for each in sorted(archive.namelist())))
+            content = digest(
+                *(f"{member} {archive.read(member).hex()}" for member in sorted(archive.namelist()))
+            )
     except (InvalidWheelFilename, zipfile.BadZipFile, OSError) as error:
         raise InputError(f"{wheel}: it is not a wheel that can be read: {error}") from None
 
@@ -74,5 +76,7 @@ def build(wanted: str) -> str:
     if parsed.url:
         return parsed.url.removeprefix(wheels) if parsed.url.startswith(wheels) else ""
     return (
-        wanted if any(each.operator == "==" and "*" not in each.version for each in parsed.specifier) else ""
+        wanted
+        if any(clause.operator == "==" and "*" not in clause.version for clause in parsed.specifier)
+        else ""
     )

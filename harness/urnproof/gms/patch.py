@@ -142,7 +142,7 @@ def _lists(document: Value, keys: Keys) -> Iterator[tuple[Value, str, Sequence[s
         *steps, name = path.split("/")
         holders = [document]
         for step in steps:
-            holders = [each for h in holders for key, each in h.items() if step in ("*", key)]
+            holders = [held for h in holders for key, held in h.items() if step in ("*", key)]
         for holder in holders:
             yield holder, name, fields
 
@@ -226,7 +226,7 @@ def _columns_to_list(keyed: Any) -> list[Value]:
                     "downstreams": [downstream],
                     "transformOperation": operation,
                     "confidenceScore": min(
-                        1.0, *(each.get("confidenceScore", 1.0) for each in upstreams.values())
+                        1.0, *(upstream.get("confidenceScore", 1.0) for upstream in upstreams.values())
                     ),
                     "query": query if query.strip() not in ("", _NONE) else None,
                 }

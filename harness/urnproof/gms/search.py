@@ -61,7 +61,7 @@ def _matches(held: Callable[[str], Any], alternatives: list[AllOf] | None) -> bo
         text = str(value).lower() if isinstance(value, bool) else str(value)
         return (value is not None and text in map(str, rule.values or [rule.value])) != rule.negated
 
-    return not alternatives or any(all(map(holds, each.rules)) for each in alternatives)
+    return not alternatives or any(all(map(holds, alternative.rules)) for alternative in alternatives)
 
 
 def event_matches(event: Value, alternatives: list[AllOf] | None) -> bool:

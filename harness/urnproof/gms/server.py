@@ -53,7 +53,7 @@ class Request(msgspec.Struct):
         try:
             sent = msgspec.json.decode(self.body)
             proposals = sent["proposals"] if "proposals" in sent else [sent["proposal"]]
-            return [(str(each["aspectName"]), str(each["aspect"]["value"])) for each in proposals]
+            return [(str(proposal["aspectName"]), str(proposal["aspect"]["value"])) for proposal in proposals]
         except (msgspec.DecodeError, KeyError, TypeError, RecursionError):
             return []
 

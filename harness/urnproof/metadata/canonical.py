@@ -164,10 +164,10 @@ def clock_values(aspect: str, value: Value) -> list[tuple[str, int]]:
 def without_clocks(value: Any) -> Any:
     """Mask by name alone, for content that has no schema because a GMS refused it."""
     if isinstance(value, list):
-        return [without_clocks(each) for each in value]
+        return [without_clocks(item) for item in value]
     if isinstance(value, dict):
         return {
-            key: 0 if key in _CLOCK_NAMES and type(each) is int else without_clocks(each)
-            for key, each in value.items()
+            key: 0 if key in _CLOCK_NAMES and type(held) is int else without_clocks(held)
+            for key, held in value.items()
         }
     return value

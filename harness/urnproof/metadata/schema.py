@@ -121,9 +121,9 @@ def transformer(avro_type: Type, rule: FieldRule) -> Step | None:
             {f["name"]: rule(definition, f, transformer(f["type"], rule)) for f in definition["fields"]}
         )
     if "items" in definition and (item := transformer(definition["items"], rule)):
-        return lambda items, argument: [item(each, argument) for each in items]
+        return lambda items, argument: [item(element, argument) for element in items]
     if "values" in definition and (entry := transformer(definition["values"], rule)):
-        return lambda entries, argument: {key: entry(each, argument) for key, each in entries.items()}
+        return lambda entries, argument: {key: entry(held, argument) for key, held in entries.items()}
     return None
 
 

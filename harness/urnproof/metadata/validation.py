@@ -57,8 +57,12 @@ def _key_fields(entity_type: str) -> list[tuple[str, bool, frozenset[str]]]:
     fields = registry().entities[entity_type].key.record["fields"]
     types = [registry().resolve(field["type"]) for field in fields]
     return [
-        (field["name"], "Urn" in field, frozenset(each.get("symbols", ()) if isinstance(each, dict) else ()))
-        for field, each in zip(fields, types, strict=True)
+        (
+            field["name"],
+            "Urn" in field,
+            frozenset(field_type.get("symbols", ()) if isinstance(field_type, dict) else ()),
+        )
+        for field, field_type in zip(fields, types, strict=True)
     ]
 
 
@@ -178,8 +182,8 @@ def _array(item: Check) -> Check:
             raise _mismatch("a list", value)
         items: list[Any] = []
         try:
-            for each in value:
-                items.append(item(each, unknown))
+            for element in value:
+                items.append(item(element, unknown))
         except Invalid as error:
             error.path = f"[{len(items)}]{error.path}"
             raise
@@ -194,8 +198,8 @@ def _map(entry: Check) -> Check:
             raise _mismatch("an object", value)
         entries = {}
         try:
-            for key, each in value.items():
-                entries[key] = entry(each, unknown)
+            for key, held in value.items():
+                entries[key] = entry(held, unknown)
         except Invalid as error:
             error.path = f".{key}{error.path}"
             raise

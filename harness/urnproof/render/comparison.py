@@ -73,7 +73,7 @@ class Comparison:
     def headline(self) -> str:
         found = self.migration
         moved, gone = (
-            sum(bool(each.old) and bool(each.new) is kept for each in found.entities)
+            sum(bool(change.old) and bool(change.new) is kept for change in found.entities)
             for kept in (True, False)
         )
         parts = [
@@ -96,11 +96,14 @@ class Comparison:
 
     def groups(self) -> Iterator[Group]:
         by_cause: dict[tuple[int, str, str, str], list[Change]] = defaultdict(list)
-        for each in self.migration.entities:
-            order = 0 if each.old and each.new else 1 if each.old else 2
+        for change in self.migration.entities:
+            order = 0 if change.old and change.new else 1 if change.old else 2
             by_cause[
-                order, urns.entity_type(each.old or each.new), each.cause, self.remedies.get(each.old, "")
-            ].append(each)
+                order,
+                urns.entity_type(change.old or change.new),
+                change.cause,
+                self.remedies.get(change.old, ""),
+            ].append(change)
         for (order, kind, cause, remedy), found in sorted(by_cause.items()):
             title = [f"duplicated: {cause}", "orphaned: no longer written", "new"][order]
             advice = remedy and f"To prevent it, set {remedy}"
@@ -108,7 +111,7 @@ class Comparison:
                 f"{count(len(found), kind)} {title}",
                 advice,
                 ("before", "after"),
-                [each[1:] for each in found],
+                [change[1:] for change in found],
             )
         for verb, edges in (("lost", self.migration.lost), ("gained", self.migration.gained)):
             for noun, kinds in (
@@ -116,7 +119,7 @@ class Comparison:
                 ("job edge", ("after",)),
                 ("column edge", ("column",)),
             ):
-                if rows := [_edge(each) for each in edges if each.kind in kinds]:
+                if rows := [_edge(edge) for edge in edges if edge.kind in kinds]:
                     yield Group(f"{count(len(rows), noun)} {verb}", "", ("from", "to"), rows)
         if self.catalog and (dangling := self.catalog.dangling(self.migration.kept)):
             rows = [(" ".join(_edge(edge)), nearest or "none is near") for edge, nearest in dangling]
@@ -187,8 +190,8 @@ class Comparison:
             return [[(text, False)] for text in row]
 
         groups = [
-            each._asdict() | {"rows": [cells(each.columns, row) for row in each.rows]}
-            for each in (*self.groups(), *self._unseen())
+            group._asdict() | {"rows": [cells(group.columns, row) for row in group.rows]}
+            for group in (*self.groups(), *self._unseen())
         ]
         return page.render(
             "comparison.js",

@@ -99,16 +99,16 @@ def render(merged: Merged, changes: Changes | None, upgrades: Iterable[Upgrade])
             "results": results,
             "shared": shared.values,
             "news": changes
-            and [(title, [places[each.key] for each in found]) for title, found in changes.titled()],
+            and [(title, [places[result.key] for result in found]) for title, found in changes.titled()],
             "failures": [(places[first.key], cases) for first, cases in terminal.grouped(run.results)],
             "upgrades": [
-                each._asdict()
+                upgrade._asdict()
                 | {
                     "moves": [
-                        (move.case, page.marked(move.old or None, move.new or None)) for move in each.moves
+                        (move.case, page.marked(move.old or None, move.new or None)) for move in upgrade.moves
                     ]
                 }
-                for each in upgrades
+                for upgrade in upgrades
             ],
         },
     )

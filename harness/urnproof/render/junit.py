@@ -20,13 +20,13 @@ def _case(suite: xml.Element, result: Result) -> None:
     name = f"{result.case} (real)" if result.mode == "real" else result.case
     case = _add(suite, "testcase", classname=result.cell, name=name, time=f"{result.seconds:.3f}")
     if not result.passed:
-        message = result.reason or "; ".join(each.summary for each in result.findings)
+        message = result.reason or "; ".join(finding.summary for finding in result.findings)
         # An unlocked cell only warns.
         tag = "skipped" if result.advisory else _TAGS[result.verdict]
         _add(case, tag, message=message[:1000]).text = terminal.failure(result)
     elif result.known:
         _add(case, "system-out").text = "\n".join(
-            printable(f"{each.cause}: {each.reason}") for each in result.known
+            printable(f"{known.cause}: {known.reason}") for known in result.known
         )
 
 
@@ -41,14 +41,14 @@ def render(run: Results) -> bytes:
         own = _add(root, "testsuite", name="suite")
         for problem in run.problems:
             _add(_add(own, "testcase", classname="suite", name=problem), "failure", message=problem)
-    for each in (root, *root):
-        tally = Counter(element.tag for element in each.iter())
+    for totalled in (root, *root):
+        tally = Counter(element.tag for element in totalled.iter())
         for name, tag in (
             ("tests", "testcase"),
             ("failures", "failure"),
             ("errors", "error"),
             ("skipped", "skipped"),
         ):
-            each.set(name, str(tally[tag]))
+            totalled.set(name, str(tally[tag]))
     xml.indent(root)
     return bytes(xml.tostring(root, "utf-8", xml_declaration=True)) + b"\n"

@@ -24,7 +24,7 @@ def code(text: str) -> str:
 
 
 def table(heading: list[str], rows: Iterable[Iterable[str]]) -> str:
-    lines = ([each.replace("|", "\\|") for each in row] for row in [heading, ["---"] * len(heading), *rows])
+    lines = ([text.replace("|", "\\|") for text in row] for row in [heading, ["---"] * len(heading), *rows])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
@@ -44,16 +44,16 @@ def render(run: Results, changes: Changes | None) -> str:
             _listed([f"{code(cell)} {code(aspect[:500])}" for cell, aspect in leaks]),
         ]
     for title, results in changes.titled() if changes else ():
-        parts += [f"### {title}", _listed([f"{code(each.cell)} {code(each.case)}" for each in results])]
+        parts += [f"### {title}", _listed([f"{code(result.cell)} {code(result.case)}" for result in results])]
     if run.problems:
-        parts += ["### Problems in the suite", _listed([code(each[:500]) for each in run.problems])]
+        parts += ["### Problems in the suite", _listed([code(problem[:500]) for problem in run.problems])]
     (name, heading), *rows = terminal.rows(run.results)
     grid = table([name, *heading], ([code(cell), *columns] for cell, columns in rows))
     title = f"<details><summary>All {count(len(rows), 'cell')}</summary>"
     closing = "\n\n".join([title, grid, terminal.LEGEND, "</details>"])
     room = MAX_LENGTH - len(closing) - sum(map(len, parts))
-    newly = {each.key for each in changes.broken} if changes else set()
-    failures = list(terminal.failures(sorted(run.results, key=lambda each: each.key not in newly)))
+    newly = {result.key for result in changes.broken} if changes else set()
+    failures = list(terminal.failures(sorted(run.results, key=lambda result: result.key not in newly)))
     for shown, failure in enumerate(failures):
         text = failure if len(failure) <= _MAX_FAILURE else f"{failure[:_MAX_FAILURE]}\n  ..."
         block = f"{_fence(text, 3)}text\n{text}\n{_fence(text, 3)}"

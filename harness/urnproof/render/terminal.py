@@ -42,7 +42,7 @@ def failure(result: Result, others: Sequence[Result] = ()) -> str:
 def grouped(results: list[Result]) -> Iterator[tuple[Result, str]]:
     """The results that did not pass, with their cases' names. Those of a cell with one error count once."""
     alike: dict[tuple[str, str], list[Result]] = defaultdict(list)
-    for result in sorted(results, key=lambda each: each.advisory):
+    for result in sorted(results, key=lambda result: result.advisory):
         if not result.passed:
             cause = result.reason if result.reason and not result.findings else f"{result.case} {result.mode}"
             alike[result.cell, cause].append(result)
@@ -105,7 +105,7 @@ def _known(results: list[Result]) -> Iterator[str]:
             uses[(result.emitter or "").partition("==")[0]].update(result.known)
     for emitter, causes in sorted(uses.items()):
         lines = [f"Known for {emitter}, and accepted in golden/divergences:"]
-        for known, number in sorted(causes.items(), key=lambda each: each[0].cause):
+        for known, number in sorted(causes.items(), key=lambda entry: entry[0].cause):
             text = printable(" ".join(f"{known.cause} ({count(number, 'result')}): {known.reason}".split()))
             lines.append(textwrap.fill(text, _WIDTH, initial_indent="  ", subsequent_indent="      "))
         yield "\n".join(lines)
@@ -128,7 +128,10 @@ def rows(results: list[Result]) -> list[tuple[str, list[str]]]:
     table = [("cell", [*(verdict.value for verdict in Verdict), "parity", "truth", "approved"])]
     for cell, own in by_cell.items():
         counts = Counter(result.verdict for result in own)
-        shares = [share([each.parity for each in own], "same"), share([each.truth for each in own], "right")]
+        shares = [
+            share([result.parity for result in own], "same"),
+            share([result.truth for result in own], "right"),
+        ]
         shares.append(share([result.approved for result in own], "same"))
         table.append((printable(cell), [*(str(counts[verdict] or "-") for verdict in Verdict), *shares]))
     return table
@@ -137,7 +140,7 @@ def rows(results: list[Result]) -> list[tuple[str, list[str]]]:
 def _grid(results: list[Result]) -> str:
     table = rows(results)
     width = max(len(name) for name, _ in table)
-    lines = [f"{name:<{width}}" + "".join(f"{each:>9}" for each in columns) for name, columns in table]
+    lines = [f"{name:<{width}}" + "".join(f"{column:>9}" for column in columns) for name, columns in table]
     lines.append(LEGEND)
     notes = {result.note: result.place[0] for result in results if result.note}
     return "\n".join([*lines, *(printable(f"{stack}: {note}") for note, stack in notes.items())])
@@ -156,7 +159,7 @@ def headline(run: Results) -> str:
 
 def _news(changes: Changes) -> Iterator[str]:
     for title, results in changes.titled():
-        lines = [printable(f"  {each.verdict.value:<7} {each.cell}  {each.case}") for each in results]
+        lines = [printable(f"  {result.verdict.value:<7} {result.cell}  {result.case}") for result in results]
         yield "\n".join([f"{title}:", *lines])
 
 

@@ -47,7 +47,7 @@ def sink(kind: str, config: Mapping[str, Any], run_id: str) -> Iterator[Send]:
 
     with sink_registry.get(kind).create(dict(config), PipelineContext(run_id)) as made:
         yield lambda sent: [
-            made.write_record_async(RecordEnvelope(each, {}), NoopWriteCallback()) for each in sent
+            made.write_record_async(RecordEnvelope(proposal, {}), NoopWriteCallback()) for proposal in sent
         ]
     if failures := made.get_report().failures:
         raise RuntimeError(f"the sink {kind} fails: {failures[0]}")

@@ -54,7 +54,7 @@ class Masker:
         for config in configs:
             _learn(config, found, secret=False)
         forms = {form for secret in found for form in spellings(secret)}
-        self._known = sorted((each for each in forms if len(each) >= _SHORTEST), key=len, reverse=True)
+        self._known = sorted((form for form in forms if len(form) >= _SHORTEST), key=len, reverse=True)
 
     def text(self, text: str) -> str:
         for secret in self._known:
@@ -67,11 +67,11 @@ class Masker:
         """A masked copy that is plain JSON."""
         if isinstance(value, Mapping):
             return {
-                self.text(str(key)): self.value(each, secret=secret or is_secret_key(key))
-                for key, each in value.items()
+                self.text(str(key)): self.value(held, secret=secret or is_secret_key(key))
+                for key, held in value.items()
             }
         if isinstance(value, list | tuple | set | frozenset):
-            return [self.value(each, secret=secret) for each in value]
+            return [self.value(item, secret=secret) for item in value]
         if value is None or isinstance(value, bool):
             return value
         if secret:
@@ -85,11 +85,11 @@ def is_secret_key(key: object) -> bool:
 
 def _learn(value: Any, found: set[str], *, secret: bool) -> None:
     if isinstance(value, Mapping):
-        for key, each in value.items():
-            _learn(each, found, secret=secret or is_secret_key(key))
+        for key, held in value.items():
+            _learn(held, found, secret=secret or is_secret_key(key))
     elif isinstance(value, list | tuple | set):
-        for each in value:
-            _learn(each, found, secret=secret)
+        for item in value:
+            _learn(item, found, secret=secret)
     elif value is not None and not isinstance(value, bool):
         text = str(value.get_secret_value() if hasattr(value, "get_secret_value") else value)
         found.update(match[2].strip("\"'") for pattern in _IN_TEXT for match in pattern.finditer(text))

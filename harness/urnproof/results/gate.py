@@ -45,14 +45,14 @@ def _why(wanted: Inputs | None, offered: list[Result], current: list[Result]) ->
     if not offered:
         return "missing"
     if not current:
-        changed = min((_changed(each.inputs, wanted) for each in offered), key=len)
+        changed = min((_changed(result.inputs, wanted) for result in offered), key=len)
         return (
             f"stale: it ran with another {' and '.join(changed)}" if changed else "stale: it has no digests"
         )
     failed = sorted(
-        {each.verdict.value for each in current if each.verdict in (Verdict.DIFFERS, Verdict.ERROR)}
+        {result.verdict.value for result in current if result.verdict in (Verdict.DIFFERS, Verdict.ERROR)}
     )
-    if not any(each.passed for each in current):
+    if not any(result.passed for result in current):
         return failed[0] if failed else f"skipped: {current[0].reason}"
     return f"conflicting: one result passes and another is `{failed[0]}`" if failed else None
 

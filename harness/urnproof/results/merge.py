@@ -32,7 +32,7 @@ def files(paths: Sequence[Path]) -> list[Path]:
             raise InputError(
                 f"{path}: {f'there is no {FILE} in it' if path.is_dir() else 'there is no such file'}"
             )
-        found |= {each.resolve(): each for each in inside}
+        found |= {file.resolve(): file for file in inside}
     return list(found.values())
 
 
@@ -84,10 +84,10 @@ def merge(paths: Sequence[Path]) -> Merged:
     runs = {path: read(path) for path in files(paths)}
     chosen: dict[tuple[str, str, str], tuple[Result, Path]] = {}
     problems = [
-        *(each for run in runs.values() for each in run.problems),
+        *(problem for run in runs.values() for problem in run.problems),
         *missing_shards(list(runs.values())),
     ]
-    for path, run in sorted(runs.items(), key=lambda each: each[1].shard or (0, 0)):
+    for path, run in sorted(runs.items(), key=lambda entry: entry[1].shard or (0, 0)):
         for result in run.results:
             other = chosen.setdefault(result.key, (result, path.parent))[0]
             if _WORST_FIRST.index(result.verdict) < _WORST_FIRST.index(other.verdict):
@@ -103,14 +103,14 @@ class Changes(NamedTuple):
     fixed: list[Result]
 
     def titled(self) -> Iterator[tuple[str, list[Result]]]:
-        return (each for each in (("Newly broken", self.broken), ("Fixed", self.fixed)) if each[1])
+        return (group for group in (("Newly broken", self.broken), ("Fixed", self.fixed)) if group[1])
 
 
 def changes(earlier: Results, now: Results) -> Changes:
     """A case that is new and fails is newly broken."""
-    failed = {each.key for each in earlier.results if each.verdict in (Verdict.DIFFERS, Verdict.ERROR)}
-    failing = [each for each in now.results if each.verdict in (Verdict.DIFFERS, Verdict.ERROR)]
+    failed = {result.key for result in earlier.results if result.verdict in (Verdict.DIFFERS, Verdict.ERROR)}
+    failing = [result for result in now.results if result.verdict in (Verdict.DIFFERS, Verdict.ERROR)]
     return Changes(
-        [each for each in failing if each.key not in failed],
-        [each for each in now.results if each.passed and each.key in failed],
+        [result for result in failing if result.key not in failed],
+        [result for result in now.results if result.passed and result.key in failed],
     )

@@ -302,6 +302,7 @@ def _with_fixed_paths(snapshot: Snapshot, paths: dict[str, str]) -> Snapshot:
         }
 
     entities = {
-        urn: {name: aspect(held) for name, held in each.items()} for urn, each in snapshot.entities.items()
+        urn: {name: aspect(held) for name, held in aspects.items()}
+        for urn, aspects in snapshot.entities.items()
     }
     return dataclasses.replace(snapshot, entities=entities)

@@ -80,7 +80,7 @@ def of_emitter(
         truth="wrong" if is_wrong else None if spec.truth is None else "right",
         violations=[violation.text for violation in violations],
         findings=findings,
-        known=list(dict.fromkeys(Known(each.cause, each.reason) for each in listed)),
+        known=list(dict.fromkeys(Known(divergence.cause, divergence.reason) for divergence in listed)),
         measures=observations.measures(executed),
         picture=lineage_graph.draw(golden, executed.snapshot),
         reason=reason,

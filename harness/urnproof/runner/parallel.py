@@ -79,9 +79,9 @@ class _Runner:
     def run_group(self, pairs: Plan) -> None:
         first = pairs[0]
         sources = [
-            each
+            folder
             for pair in pairs
-            for each in (visible(pair.case.spec) if pair.case.spec.own else [pair.case.source])
+            for folder in (visible(pair.case.spec) if pair.case.spec.own else [pair.case.source])
         ]
         # A real orchestrator polls all the time, so it keeps one slot for as long as it is up.
         with self._slots if first.mode == "real" else nullcontext(), ExitStack() as stack:

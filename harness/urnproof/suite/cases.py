@@ -242,7 +242,7 @@ def _check(spec: Spec, path: Path) -> None:
         except InvalidRequirement:
             raise mistake(path, f"requires[{index}]", f"'{bound}' is no requirement") from None
     if spec.seed:
-        documents.check_name(spec.seed, [each.name for each in path.parent.iterdir()], "file", path, "seed")
+        documents.check_name(spec.seed, [file.name for file in path.parent.iterdir()], "file", path, "seed")
     if spec.truth and spec.truth.source == INGESTION and not {"aws", "postgres"}.intersection(spec.services):
         raise mistake(path, "truth.source", "ingestion needs the service `aws` or `postgres`")
     for name in spec.server.forbidden:

@@ -125,6 +125,6 @@ class Goldens:
             (folder / INDEX).unlink(missing_ok=True)
         for path in self.unlisted(case):
             path.unlink()
-        for each in (folder, folder.parent):
-            if each.is_dir() and not any(each.iterdir()):
-                each.rmdir()
+        for level in (folder, folder.parent):
+            if level.is_dir() and not any(level.iterdir()):
+                level.rmdir()

@@ -22,7 +22,7 @@ def pins(text: str, python: str) -> dict[str, str]:
     for line in map(str.strip, text.splitlines()):
         if line and not line.startswith("#"):
             pin = _parsed(line)
-            versions = [each.version for each in pin.specifier if each.operator == "=="]
+            versions = [clause.version for clause in pin.specifier if clause.operator == "=="]
             if not versions and not pin.url:
                 raise InvalidRequirement(f"'{line}' pins no version")
             if pin.marker is None or pin.marker.evaluate(environment):

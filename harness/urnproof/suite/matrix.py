@@ -181,7 +181,9 @@ def load(path: Path) -> Matrix:
 def parse(text: str, path: Path) -> Matrix:
     content = documents.convert(documents.parse(text, path), _File, path)
     locks = path.parent / "fixtures" / "locks"
-    sources = {name: path.parent / each.source for name, each in content.emitters.items() if each.source}
+    sources = {
+        name: path.parent / emitter.source for name, emitter in content.emitters.items() if emitter.source
+    }
     for name, folder in sources.items():
         if not (folder / "pyproject.toml").exists():
             raise mistake(path, f"emitters.{name}.source", f"{folder} has no pyproject.toml")
@@ -201,7 +203,9 @@ def parse(text: str, path: Path) -> Matrix:
             if cell in cells:
                 raise mistake(path, key, f"another cell is also named '{cell}'")
             rivals = frozenset(
-                distribution(each) for each in stack.emitters.values() if each and each != requirement
+                distribution(emitter)
+                for emitter in stack.emitters.values()
+                if emitter and emitter != requirement
             )
             lock, source = locks / f"{cell}.txt", sources.get(emitter)
             source = REPORTERS if requirement == HARNESS else source
@@ -227,8 +231,8 @@ def _check_stack(content: _File, name: str, path: Path) -> None:
         if wanted:
             _check_requirement(wanted, path, f"{key}.emitters.{emitter}")
     recording = [
-        each
-        for each, other in content.stacks.items()
+        other_name
+        for other_name, other in content.stacks.items()
         if OFFICIAL in other.emitters and not other.latest and other.orchestrator == stack.orchestrator
     ]
     for earlier in stack.upgrades:

@@ -109,7 +109,9 @@ class Suite:
             }
         orchestrators = {stack.orchestrator for stack in self.matrix.stacks.values()}
         for name, case in self.cases.items():
-            if case.spec.orchestrator in orchestrators and not any(name in each for each in planned.values()):
+            if case.spec.orchestrator in orchestrators and not any(
+                name in cases for cases in planned.values()
+            ):
                 raise InputError(
                     f"{case.folder / 'case.yaml'}: requires: no stack fits, so it would never run"
                 )
@@ -125,12 +127,15 @@ class Suite:
         if not case.twin_of:
             stack = self._stand_in(case, cell) if self._lacks_reference(cell) else cell.golden_stack
             return (case, stack) if stack and self.has_golden(case, stack) else None
-        cells = [each for each in self.matrix.cells.values() if each.emitter == OFFICIAL]
-        recording = [each for each in cells if self.has_golden(case.twin_of, each.stack)]
+        cells = [cell for cell in self.matrix.cells.values() if cell.emitter == OFFICIAL]
+        recording = [cell for cell in cells if self.has_golden(case.twin_of, cell.stack)]
         if not recording:
             raise InputError(f"{case.folder / 'case.yaml'}: twin_of: {case.twin_of.name} has no golden")
         # Of the stacks with the newest plugin, the last.
-        newest = max(reversed(recording), key=lambda each: Version(locks.read(each)[each.distribution or ""]))
+        newest = max(
+            reversed(recording),
+            key=lambda official: Version(locks.read(official)[official.distribution or ""]),
+        )
         return case.twin_of, newest.stack
 
     def _is_broken(self, emitter: str, stack: str) -> bool:

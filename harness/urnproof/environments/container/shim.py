@@ -52,7 +52,9 @@ def main() -> int:
         security_opt=["no-new-privileges"],
         # Airflow's images keep their packages readable for this group.
         group_add=[0],
-        mounts=[Mount(each, each, "bind", read_only=mode == "ro") for each, mode in order["mounts"].items()],
+        mounts=[
+            Mount(folder, folder, "bind", read_only=mode == "ro") for folder, mode in order["mounts"].items()
+        ],
         log_config=LogConfig(type="none"),
     )
     created = engine.create_container(

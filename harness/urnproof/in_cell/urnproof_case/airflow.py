@@ -89,4 +89,6 @@ class Facets(BaseOperator):  # type: ignore[misc]
         from airflow.providers.openlineage.extractors import OperatorLineage
         from openlineage.client.run import Dataset as Named
 
-        return OperatorLineage([Named(*each) for each in self.reads], [Named(*each) for each in self.writes])
+        return OperatorLineage(
+            [Named(*names) for names in self.reads], [Named(*write) for write in self.writes]
+        )

@@ -14,7 +14,7 @@ def files(distribution: str) -> frozenset[Path]:
         installed = importlib.metadata.distribution(distribution)
     except importlib.metadata.PackageNotFoundError:
         raise Failure(f"the emitter did not load: {distribution} is not installed") from None
-    return frozenset(Path(str(installed.locate_file(each))) for each in installed.files or ())
+    return frozenset(Path(str(installed.locate_file(file))) for file in installed.files or ())
 
 
 def owns(distribution: str, module: str) -> bool:

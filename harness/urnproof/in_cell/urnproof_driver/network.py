@@ -89,7 +89,7 @@ def close() -> None:
             raise _refuse(host, port)
         found = resolve(host, port, *arguments, **options)
         if allowed:
-            allow_hosts({each[4][:2] for each in found if not _is_allowed(*each[4][:2])})
+            allow_hosts({address[4][:2] for address in found if not _is_allowed(*address[4][:2])})
         return found
 
     for name in ("connect", "connect_ex", "sendto"):

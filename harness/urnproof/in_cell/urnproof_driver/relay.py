@@ -25,9 +25,9 @@ def _copy(source: socket.socket, target: socket.socket) -> None:
 def forward(listener: socket.socket, dial: Callable[[socket.socket], socket.socket]) -> None:
     def serve(near: socket.socket) -> None:
         with contextlib.suppress(OSError), near, dial(near) as far:
-            for each in (near, far):
-                if each.family == socket.AF_INET:
-                    each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            for end in (near, far):
+                if end.family == socket.AF_INET:
+                    end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             back = threading.Thread(target=_copy, args=[far, near], daemon=True)
             back.start()
             _copy(near, far)

@@ -28,7 +28,7 @@ def marked(old: Any, new: Any) -> tuple[Marked | None, Marked | None]:
             None if old is None else [(_shown(old), False)],
             None if new is None else [(_shown(new), False)],
         )
-    before, after = (re.findall(r"[^\W_]+|.", _shown(each), re.DOTALL) for each in (old, new))
+    before, after = (re.findall(r"[^\W_]+|.", _shown(text), re.DOTALL) for text in (old, new))
     steps = difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     return (
         [("".join(before[start:end]), tag != "equal") for tag, start, end, _, _ in steps if end > start],
@@ -39,7 +39,9 @@ def marked(old: Any, new: Any) -> tuple[Marked | None, Marked | None]:
 def render(script: str, data: object) -> bytes:
     style = (_FOLDER / "style.css").read_text(encoding="utf-8")
     code = "".join((_FOLDER / name).read_text(encoding="utf-8") for name in ("common.js", script))
-    allowed = [base64.b64encode(hashlib.sha256(each.encode()).digest()).decode() for each in (style, code)]
+    allowed = [
+        base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode() for inline in (style, code)
+    ]
     # With no `<` in it, no name can end the element.
     content = msgspec.json.encode(data).decode().replace("<", "\\u003c")
     return f"""<!doctype html>

@@ -74,13 +74,13 @@ function lineage({ nodes, edges: all }) {
   const boxes = new Map();
   let x = 2, height = 0;
   for (let at = 0; at <= Math.max(...column.values()); at++) {
-    const members = used.filter((each) => column.get(each) === at).sort((a, b) => a - b);
-    const labels = members.map((each) => {
-      const name = shortName(nodes[each][0]);
-      return SIGNS[nodes[each][1]] + (name.length > 46 ? `${name.slice(0, 16)}…${name.slice(-29)}` : name);
+    const members = used.filter((member) => column.get(member) === at).sort((a, b) => a - b);
+    const labels = members.map((member) => {
+      const name = shortName(nodes[member][0]);
+      return SIGNS[nodes[member][1]] + (name.length > 46 ? `${name.slice(0, 16)}…${name.slice(-29)}` : name);
     });
     const width = Math.max(0, ...labels.map((label) => label.length)) * 7.6 + 20;
-    members.forEach((each, row) => boxes.set(each, { x, y: row * 38 + 4, width, label: labels[row] }));
+    members.forEach((member, row) => boxes.set(member, { x, y: row * 38 + 4, width, label: labels[row] }));
     height = Math.max(height, members.length * 38);
     x += width + 64;
   }

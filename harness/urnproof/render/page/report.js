@@ -48,7 +48,7 @@ function show(at) {
     get("picture") && [h("h3", {}, result.parity ? "Lineage, beside the golden's" : "Lineage"), lineage(get("picture"))],
     listed("Wrong edges and violated invariants", get("violations").map((text) => h("code", {}, text))),
     listed("Not seen, and secrets sent", get("gaps")),
-    listed("Listed divergences", get("known").map((each) => [h("b", {}, each.cause), ": ", each.reason])),
+    listed("Listed divergences", get("known").map((known) => [h("b", {}, known.cause), ": ", known.reason])),
     (result.command || get("next").length > 0) &&
       [h("h3", {}, "To reproduce"), h("pre", {}, (get("next").length ? get("next") : [result.command]).join("\n"))],
     get("log") && folded("The end of the log", () => h("pre", { tabindex: 0 }, get("log")), result.verdict === "error"),
@@ -59,7 +59,7 @@ function show(at) {
 function listing(entries) {
   const row = ([at, cases]) => {
     const result = results[at];
-    const why = result.reason?.split("\n")[0] ?? shared[result.findings].map((each) => each.summary).join("; ");
+    const why = result.reason?.split("\n")[0] ?? shared[result.findings].map((finding) => finding.summary).join("; ");
     return [tag(result), result.cell, h("button", { class: "link", onclick: () => show(at) }, cases ?? caseName(result)), why.slice(0, 240)];
   };
   const part = (some) => table(["Verdict", "Cell", "Case", "What"], some.map(row));
@@ -113,7 +113,7 @@ function grid(places, view) {
 
 function matrix() {
   const choice = (name, values) => h("select", { id: name }, values.map((value) => h("option", { value }, value || "all")));
-  const all = (name) => ["", ...new Set(results.map((each) => each[name]))];
+  const all = (name) => ["", ...new Set(results.map((result) => result[name]))];
   const controls = {
     view: choice("view", Object.keys(VIEWS)),
     verdict: choice("verdict", ["", "not passed", ...Object.keys(VIEWS.verdict)]),
@@ -128,11 +128,11 @@ function matrix() {
     return searchable.get(place).includes(text);
   };
   const draw = () => {
-    const { view, verdict, stack, emitter, text } = Object.fromEntries(Object.entries(controls).map(([name, each]) => [name, each.value]));
+    const { view, verdict, stack, emitter, text } = Object.fromEntries(Object.entries(controls).map(([name, control]) => [name, control.value]));
     const wanted = text.trim().toLowerCase();
-    const fits = (each) => (!verdict || (verdict === "not passed" ? !passed(each) : each.verdict === verdict))
-      && (!stack || each.stack === stack) && (!emitter || each.emitter === emitter)
-      && (caseName(each).toLowerCase().includes(wanted) || [each.known, each.findings, each.picture].some((place) => holds(place, wanted)));
+    const fits = (result) => (!verdict || (verdict === "not passed" ? !passed(result) : result.verdict === verdict))
+      && (!stack || result.stack === stack) && (!emitter || result.emitter === emitter)
+      && (caseName(result).toLowerCase().includes(wanted) || [result.known, result.findings, result.picture].some((place) => holds(place, wanted)));
     const places = [...results.keys()].filter((at) => fits(results[at]));
     legend.replaceChildren(...Object.values(VIEWS[view]).flatMap(([sign, style, meaning]) => [h("span", { class: `tag ${style}` }, sign), ` ${meaning} \u2003`]));
     shown.textContent = `${places.length.toLocaleString("en")} of ${count(results.length, "result")}. Arrow keys move in a grid, and Enter opens a result.`;
@@ -141,7 +141,7 @@ function matrix() {
   };
   draw();
   const titles = { view: "Show", verdict: "Verdict", stack: "Stack", emitter: "Emitter", text: "Find" };
-  const filters = Object.entries(controls).map(([name, each]) => h("label", {}, `${titles[name]} `, each));
+  const filters = Object.entries(controls).map(([name, control]) => h("label", {}, `${titles[name]} `, control));
   return section("Stacks, emitters and cases", h("div", { class: "filters", oninput: draw }, filters), legend, shown, grids);
 }
 
@@ -153,8 +153,8 @@ function upgrades() {
   const isStill = ({ failed, moves }) => !failed && !moves.length;
   const still = (steps) => steps.length > 0 &&
     h("p", { class: "soft" }, "No change: ", steps.map(({ earlier, later, cases }) => `${earlier} → ${later} (${count(cases, "case")})`).join(", "));
-  return section("Which upgrade changes which URN", [...groupBy(data.upgrades, (each) => each.emitter)].map(([emitter, steps]) =>
-    [h("h3", {}, emitter), steps.filter((each) => !isStill(each)).map(one), still(steps.filter(isStill))]));
+  return section("Which upgrade changes which URN", [...groupBy(data.upgrades, (upgrade) => upgrade.emitter)].map(([emitter, steps]) =>
+    [h("h3", {}, emitter), steps.filter((upgrade) => !isStill(upgrade)).map(one), still(steps.filter(isStill))]));
 }
 
 const newly = new Set(data.news?.flatMap(([, places]) => places));

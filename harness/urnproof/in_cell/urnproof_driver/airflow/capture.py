@@ -102,7 +102,7 @@ def _supervise(
                     )
                     messages.append({"dag": left.popleft(), "failed": why})
                     start(list(left))
-    return sorted(messages, key=lambda each: each["dag"])
+    return sorted(messages, key=lambda planned: planned["dag"])
 
 
 def _work(

@@ -105,7 +105,7 @@ def _schedule(dag: Any, dag_run: Any, session: Any) -> None:
         ready = dag_run.get_task_instances(state=["scheduled"], session=session)
         session.commit()
         for instance in sorted(
-            ready, key=lambda each: (-each.priority_weight, each.task_id, version.index(each))
+            ready, key=lambda instance: (-instance.priority_weight, instance.task_id, version.index(instance))
         ):
             doubts.now_running(dag.dag_id, instance.task_id)
             version.run_task(instance, dag.get_task(instance.task_id))

@@ -20,12 +20,12 @@ def skip_map_functions() -> None:
 
 def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, *, execute: bool) -> None:
     """The DAG runs once, at `date`: it waits for no retry and no earlier run, and sends no mail."""
-    for each in (dag, *dag.tasks):
-        each.start_date, each.end_date = min(each.start_date or date, date), None
+    for holder in (dag, *dag.tasks):
+        holder.start_date, holder.end_date = min(holder.start_date or date, date), None
     if not execute:
         _drop_dag_callbacks(dag)
-        for each in (dag, *dag.tasks):
-            _fill_parameters(each.params)
+        for holder in (dag, *dag.tasks):
+            _fill_parameters(holder.params)
     if not _is_airflows(dag.timetable):
         # Only the user's plugins folder, which is not loaded, would register it.
         dag.timetable = type(dag)("unscheduled", schedule=None).timetable
@@ -49,7 +49,7 @@ def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, *, execute: bool
                 setattr(task, name, value)
             elif name in task.partial_kwargs:
                 task.partial_kwargs[name] = value
-        if not (execute or task.is_teardown or any(each.is_setup for each in task.upstream_list)):
+        if not (execute or task.is_teardown or any(upstream.is_setup for upstream in task.upstream_list)):
             # No branch is taken and nothing fails, so a task that waits for either would never run.
             task.trigger_rule = type(task.trigger_rule)("all_done")
 

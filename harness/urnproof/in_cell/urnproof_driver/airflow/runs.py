@@ -31,7 +31,7 @@ Schedule = Callable[[Any, Any, Any], None]
 
 def loaded_plugins(distribution: str) -> list[type]:
     plugins = plugins_manager.AirflowPlugin.__subclasses__()
-    return [each for each in plugins if emitter.owns(distribution, each.__module__)]
+    return [plugin for plugin in plugins if emitter.owns(distribution, plugin.__module__)]
 
 
 def load_plugins(setup: Message, job: Message) -> None:
@@ -54,7 +54,7 @@ def parse(job: Message, source: Path) -> Any:
         print(trace)
         if not job["own"]:
             raise Failure(f"{Path(path).name} {import_failure(trace)}")
-    for name in (each["pipeline"] for each in job["runs"]):
+    for name in (request["pipeline"] for request in job["runs"]):
         if name not in bag.dags:
             raise Failure(f"there is no DAG '{name}'; found: {', '.join(sorted(bag.dags)) or 'none'}")
     return bag
@@ -105,19 +105,23 @@ def run_one(dag: Any, date: datetime.datetime, state: str, conf: Message, schedu
         dag_run = version.create_run(dag, f"manual__{date.isoformat()}", date, state, conf, session)
         session.commit()
         schedule(dag, dag_run, session)
-        instances = {_name(each): each for each in dag_run.get_task_instances(session=session)}
+        instances = {_name(instance): instance for instance in dag_run.get_task_instances(session=session)}
         return {
             "pipeline": dag.dag_id,
             "ends": dag_run.state,
-            "tasks": {task: each.state or "not_run" for task, each in instances.items()},
-            "tries": {task: tries for task, each in instances.items() if (tries := version.tries(each)) > 1},
+            "tasks": {task: instance.state or "not_run" for task, instance in instances.items()},
+            "tries": {
+                task: tries for task, instance in instances.items() if (tries := version.tries(instance)) > 1
+            },
         }
 
 
 def paths(work: Path, source: Path) -> dict[str, str]:
     """Airflow also names a DAG file's module for a hash of its path, and facets hold that name."""
     hashes = (hashlib.sha1(str(file).encode()).hexdigest() for file in source.rglob("*.py"))
-    return fixed_paths(work, source) | {f"unusual_prefix_{each}_": "unusual_prefix_" for each in hashes}
+    return fixed_paths(work, source) | {
+        f"unusual_prefix_{file_hash}_": "unusual_prefix_" for file_hash in hashes
+    }
 
 
 def _name(instance: Any) -> str:

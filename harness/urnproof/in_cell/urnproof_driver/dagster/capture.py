@@ -111,7 +111,9 @@ def _pretend(instance: Any, repository: Any, dagster_run: Any) -> None:
         if "[?]" in step.key:
             continue
         report(Kind.STEP_START, step.key)
-        for key in filter(None, (each.properties and each.properties.asset_key for each in step.outputs)):
+        for key in filter(
+            None, (output.properties and output.properties.asset_key for output in step.outputs)
+        ):
             if repository.asset_graph.has(key) and repository.asset_graph.get(key).is_observable:
                 report(Kind.ASSET_OBSERVATION, step.key, AssetObservationData(AssetObservation(key)))
             else:

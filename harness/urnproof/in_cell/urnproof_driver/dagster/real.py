@@ -90,7 +90,7 @@ class Daemon:
     def _sensor(self) -> Any:
         states = self.instance.all_instigator_state()
         return next(
-            (each for each in states if each.instigator_name == os.environ["URNPROOF_SENSOR_NAME"]), None
+            (state for state in states if state.instigator_name == os.environ["URNPROOF_SENSOR_NAME"]), None
         )
 
     def _ticks(self, since: float) -> list[Any]:
