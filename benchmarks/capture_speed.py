@@ -37,7 +37,7 @@ class Step(BaseOperator):
 with DAG("{name}", start_date=datetime(2024, 1, 1), schedule=None):
     steps = []
     for at, upstream in enumerate({upstreams}):
-        reads, writes = (Dataset("snowflake", f"shop.{name}.t{{each}}") for each in (upstream, at))
+        reads, writes = (Dataset("snowflake", f"shop.{name}.t{{table}}") for table in (upstream, at))
         steps.append(Step(task_id=f"t{{at}}", inlets=[reads] * (at > 0), outlets=[writes]))
         if at:
             steps[upstream] >> steps[at]

@@ -43,7 +43,7 @@ class Tls(NamedTuple):
 
 
 class Connection:
-    """It follows no redirect, so its headers go to this one server. Not safe between threads."""
+    """An HTTP connection that follows no redirect, so its headers reach only this server. Not thread-safe."""
 
     def __init__(self, url: str, headers: Mapping[str, str], tls: Tls) -> None:
         parts = urlsplit(url.strip() if "://" in url else f"http://{url.strip()}")
@@ -61,7 +61,7 @@ class Connection:
         self._aborted = False
 
     def request(self, method: str, path: str, body: bytes | None, timeout: float) -> Reply:
-        """Raises OSError or HTTPException."""
+        """Send one request and read its answer. Raises OSError or HTTPException."""
         if self._process != os.getpid():
             # The socket is the parent's. Closing our copy says nothing on it.
             self.close()
@@ -77,7 +77,7 @@ class Connection:
         return self._exchange(method, path, body, timeout)
 
     def abort(self) -> None:
-        """For another thread to call."""
+        """Break off the request that another thread is making."""
         self._aborted = True
         if opened := self._open and self._open.sock:
             with contextlib.suppress(OSError):

@@ -1,4 +1,4 @@
-"""Getting proposals stored over any transport: in batches, with retries, and past those that are refused."""
+"""Gets writes stored over any transport. It batches them, retries, and skips those that are refused."""
 
 import itertools
 import math
@@ -28,7 +28,10 @@ Pause = Callable[[Passing, float], None]
 
 
 class Delivery:
-    """No attempt is begun or waited for after `deadline` (monotonic clock). Not safe between threads."""
+    """Sends and reads through one transport.
+
+    Nothing is tried or awaited after `deadline`, a time of the monotonic clock. Not thread-safe.
+    """
 
     def __init__(
         self, transport: Transport, timeout: float, retries: int | None = None, deadline: float = math.inf
@@ -45,10 +48,13 @@ class Delivery:
         self.transport.close()
 
     def send(self, proposals: Iterable[Proposal], witnesses: Sequence[Proposal] = ()) -> list[str]:
-        """Send them, those of one URN in order, and name any that can never be stored. Raises Unavailable.
+        """Send the writes, in order for each URN, and describe any that can never be stored.
 
-        A forbidden write is passed over only if another is taken after it. Otherwise the token may have lost
-        all its rights for a while. `witnesses` may be sent, early or again, to find that out.
+        Raises Unavailable.
+
+        A write that gets 403 is skipped only if a later one is accepted. Otherwise the token may have lost
+        all its rights for a while. `witnesses` are harmless writes that may be sent, early or again, to find
+        that out.
         """
         refused: list[str] = []
         forbidden: list[str] = []
@@ -67,7 +73,10 @@ class Delivery:
         return refused + forbidden
 
     def read(self, wanted: Sequence[str], aspects: Sequence[str], *, once: bool = False) -> Stored | None:
-        """The URNs are of one entity type. None if the token or a proxy lets us only write."""
+        """Read aspects of entities that are all of one type.
+
+        None if the token or a proxy does not allow reads.
+        """
         found: Stored = {}
         for start in range(0, len(wanted), BATCH):
             call = partial(self.transport.read, wanted[start : start + BATCH], aspects)
@@ -80,7 +89,7 @@ class Delivery:
         return found
 
     def age_warning(self) -> str | None:
-        """What to say of a server that is too old. Raises Unavailable or Refused."""
+        """A warning if the server is too old, else None. Raises Unavailable or Refused."""
         version = self._attempts(lambda timeout: self.transport.version(min(timeout, _VERSION_SECONDS)), 0)
         # DataHub Cloud numbers its releases 0.3.N, and a build from source may have no number.
         found = re.match(r"v?(?!0\.3\.)(\d+)\.(\d+)", str(version))
@@ -90,7 +99,10 @@ class Delivery:
         return f"the server is {version}, and one before {oldest} drops our lineage, tags and owners unseen"
 
     def _write(self, batch: list[Proposal]) -> Iterator[tuple[list[Proposal], Refused | None]]:
-        """Each part that was taken, and each smallest part that is refused."""
+        """Write a batch, splitting it while it is refused.
+
+        Yields each part with its refusal, or None if it was stored.
+        """
         refusal = self._refusal(batch)
         parts = _parts(batch, refusal) if refusal else [batch]
         if len(parts) == 1:
@@ -128,7 +140,9 @@ class Delivery:
 
 
 def _parts(batch: list[Proposal], refusal: Refused) -> list[list[Proposal]]:
-    """A write is invalid by itself, and forbidden for its URN, as a rule with all of its entity type."""
+    """Split a refused batch: into halves to find an invalid write, or by entity type and then by URN for a
+    403.
+    """
     if isinstance(refusal, Invalid):
         return list(filter(None, [batch[: len(batch) // 2], batch[len(batch) // 2 :]]))
     is_mixed = len({urns.kind(proposal.urn) for proposal in batch}) > 1
@@ -139,9 +153,9 @@ def _parts(batch: list[Proposal], refusal: Refused) -> list[list[Proposal]]:
 
 
 def compacted(proposals: Iterable[Proposal]) -> list[Proposal]:
-    """Each at the place of its last occurrence, since the last write wins, and no CREATE that is idle.
+    """Remove repeated writes, keeping the last, and each CREATE of an aspect that another write covers.
 
-    A server that skips a CREATE also skips the writes of that aspect before it in the batch.
+    A server that skips a CREATE also skips the earlier writes of that aspect in the batch.
     """
     listed = list(dict.fromkeys(reversed(list(proposals))))[::-1]
     written = {proposal[:2] for proposal in listed if proposal.change == UPSERT}

@@ -1,4 +1,7 @@
-"""The writes of lineage. They replace only what is ours, and what is not `complete` is only added."""
+"""Builds the writes for lineage.
+
+They replace only what we wrote before, and only if the lineage is `complete`.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -28,7 +31,10 @@ def of_run(run: str, inputs: Iterable[str], outputs: Iterable[str], *, complete:
 def of_job(
     job: str, inputs: Iterable[str], outputs: Iterable[str], after: Iterable[str], *, complete: bool
 ) -> Iterator[Proposal]:
-    """The three plain lists are the orchestrator's. DataHub's UI and SDK patch other fields."""
+    """Patch a job's three plain lists.
+
+    DataHub's UI and SDK add their edges to other fields, so those stay.
+    """
     lists = {
         "inputDatasets": sorted(inputs),
         "outputDatasets": sorted(outputs),
@@ -45,7 +51,10 @@ def of_job(
 def of_dataset(
     dataset: str, role: str, added: Iterable[str], removed: Iterable[str] = (), *, complete: bool = False
 ) -> Iterator[Proposal]:
-    """Our upstreams carry their `role`, and `complete` ones replace those that have the same."""
+    """Patch a dataset's upstreams.
+
+    Ours are marked with a `role`, and `complete` ones replace our earlier ones of that role.
+    """
     changes: Changes = {("upstreams", role): None} if complete else {}
     changes |= {("upstreams", role, "", urn): None for urn in sorted(removed)}
     for urn in sorted(added):
@@ -60,7 +69,10 @@ def of_dataset(
 def of_columns(
     urn: str, aspect: str, columns: Iterable[ColumnEdge], stored: Value | None, *, complete: bool
 ) -> Iterator[Proposal]:
-    """`stored` is the aspect as it was read. Where it could not be, no write is safe."""
+    """Patch our column lineage and keep that of others.
+
+    `stored` is the aspect as it was read. If it could not be read, no write is safe.
+    """
     if stored is None:
         return
     entries = stored.get(_COLUMNS) or []
@@ -89,7 +101,11 @@ def of_columns(
 
 
 def _survive_template(entries: list[Value]) -> bool:
-    """The template throws on several downstreams, and changes or merges entries with no key of their own."""
+    """Whether the server's patch template would leave these entries as they are.
+
+    It throws on an entry with several downstreams, and changes or merges entries that have no key of their
+    own.
+    """
     is_whole = all(
         len(entry.get("downstreams", ())) == 1 and entry.get("upstreams") and entry.get("transformOperation")
         for entry in entries

@@ -40,7 +40,10 @@ _ARGUMENT = r"(?:'[^']{0,512}'|[^,()']|\([^()]{0,512}\)){1,512}"
 
 
 def _rule(hint: str, before: str, secret: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """Looking for the `hint`, in lower case, is much quicker than finding that the rule does not apply."""
+    """Compile a rule.
+
+    Its `hint` is searched for first, in lower case, which is much quicker than running the rule.
+    """
     return re.compile(hint), re.compile(
         rf"(?P<before>{before})(?P<secret>{secret})", re.IGNORECASE | re.DOTALL
     )
@@ -116,7 +119,9 @@ def _replaced(found: re.Match[str]) -> str:
 
 
 def text(given: str) -> str:
-    """Without passwords in URIs and connection strings, credentials in SQL, and values of secret names."""
+    """The text without passwords in URIs and connection strings, credentials in SQL, and values of secret
+    names.
+    """
     lowered = given.lower()
     for hint, pattern in _RULES:
         if hint.search(lowered):
@@ -125,9 +130,9 @@ def text(given: str) -> str:
 
 
 def value(given: Any, key: object = "", depth: int = 0) -> Any:
-    """A copy without what stands under a sensitive key, at any depth and in JSON text too.
+    """A copy in which values under sensitive keys are masked, at any depth and in JSON text too.
 
-    Other objects stay as they are, so whatever is made of the result must still go through `text`.
+    Other objects stay as they are, so any text that is made from the result must still go through `text`.
     """
     name = _CAMEL_HUMP.sub("_", str(key))
     if given is None or isinstance(given, bool):

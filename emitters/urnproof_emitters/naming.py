@@ -33,7 +33,7 @@ _MAX_TABLE_NAME = 1024
 
 
 class Dataset(NamedTuple):
-    """`host` says which server or bucket, where that is known. It is no part of the URN."""
+    """A dataset's platform and name. `host` is its server or bucket, if known, and is not part of the URN."""
 
     platform: str
     name: str
@@ -45,7 +45,7 @@ def platform_of(scheme: str) -> str:
 
 
 def table(platform: str, parts: Sequence[str], host: str = "") -> Dataset:
-    """`parts` may begin with a catalog that DataHub leaves out."""
+    """The dataset for a table. `parts` may begin with a catalog that DataHub leaves out."""
     *path, name = parts[-DEPTHS.get(platform, len(parts)) :]
     if platform == "bigquery" and path and len(name) <= _MAX_TABLE_NAME:
         # The partitions, snapshots and daily shards of a table are one dataset.
@@ -55,7 +55,10 @@ def table(platform: str, parts: Sequence[str], host: str = "") -> Dataset:
 
 
 def qualified(platform: str, parts: Sequence[str], defaults: Sequence[str | None]) -> list[str] | None:
-    """With the missing parts taken from `defaults`, which end with the schema. None if one is unknown."""
+    """A table's full name, completed from `defaults`, which end with the schema.
+
+    None if a needed default is unknown.
+    """
     depth = DEPTHS.get(platform, len(parts))
     given = [*[""] * depth, *parts][-depth:]
     fallback = [*[None] * depth, *defaults, None][-depth:]
@@ -84,7 +87,10 @@ def from_openlineage(namespace: str, name: str) -> Dataset:
 
 
 def from_uri(uri: str) -> Dataset:
-    """For the URI of an Airflow Asset. One with no scheme is a dataset of Airflow's own."""
+    """The dataset for the URI of an Airflow Asset.
+
+    A URI with no scheme gives a dataset on the platform `airflow`.
+    """
     parts = urlsplit(uri)
     if not parts.scheme:
         return Dataset("airflow", uri)

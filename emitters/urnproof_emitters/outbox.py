@@ -1,4 +1,4 @@
-"""Sending in the background, with one thread and a bounded queue, for callers that must not be held up."""
+"""Sends writes from a background thread with a bounded queue, so that Airflow is not held up."""
 
 import contextlib
 import logging
@@ -32,9 +32,10 @@ Derive = Callable[[Value | None], Iterable[Proposal]]
 
 
 class Parcel(NamedTuple):
-    """`prelude` and `sequel` are given the aspect that it `reads`, and add proposals before or after its own.
+    """Writes to send together, and perhaps an aspect that must be read for them.
 
-    With neither, the aspect is read in an idle moment, for the sequel of a later parcel.
+    `prelude` and `sequel` get that aspect, and return more writes to send before or after the parcel's own.
+    If there is neither, the aspect is read in an idle moment and kept for the sequel of a later parcel.
     """
 
     proposals: Sequence[Proposal]
@@ -49,7 +50,7 @@ class _Aborted(Exception):
 
 class Outbox:
     def __init__(self, connect: Callable[[], Delivery]) -> None:
-        """`connect` is called by the sender, and again after a failure."""
+        """`connect` is called in the sending thread, at first and after each failure."""
         self._connect = connect
         self._delivery: Delivery | None = None
         self._start_afresh()
@@ -87,7 +88,7 @@ class Outbox:
                 raise
 
     def wait(self, until: float) -> None:
-        """Until all is sent, or at most `until` this time of the monotonic clock."""
+        """Wait until everything is sent, or at most `until` this time of the monotonic clock."""
         with self._changed:
             self._awaited_until, self._knocks = until, 0
             self._changed.notify_all()
@@ -101,14 +102,16 @@ class Outbox:
             log.warning("DataHub: %d proposals are dropped if this process ends now: %s", unsent, why)
 
     def _abort_if_stalled(self, until: float) -> None:
-        """An attempt gets half of the time that is left, so that one which hangs leaves time for another."""
+        """Break off an attempt that has used half of the time that was left, so that there is time for
+        another.
+        """
         delivery, now = self._delivery, time.monotonic()
         if delivery and (since := delivery.busy_since) and _SHORTEST_ATTEMPT < until - now < now - since:
             self._aborted = True
             delivery.transport.abort()
 
     def _pause(self, failure: Passing, seconds: float) -> None:
-        """It is cut short while somebody waits."""
+        """Pause between attempts. The pause is shortened while a task waits for us."""
         began = time.monotonic()
         with self._changed:
             self._failure, self._knocks = failure, self._knocks + 1 if failure.is_down else 0
@@ -160,7 +163,10 @@ class Outbox:
         self._sent.clear()
 
     def _send(self, parcels: list[Parcel]) -> list[Parcel]:
-        """Gives the sequels that still need a read. They come last, so that a failing read costs no more."""
+        """Send the parcels, and return those whose sequels still need a read.
+
+        They are sent last, so that a read which fails loses nothing else.
+        """
         delivery = self._delivery = self._delivery or self._connect()
         delivery.pause, delivery.deadline = self._pause, time.monotonic() + PERSISTENCE_SECONDS
         fresh: list[Proposal] = []
@@ -198,7 +204,7 @@ class Outbox:
             self._knows_version = True
 
     def _is_new(self, proposal: Proposal) -> bool:
-        """Also remembers it."""
+        """Whether this write has not been sent lately. It is remembered as sent."""
         key, now = proposal[: 3 if proposal.aspect in EVENTS else 2], time.monotonic()
         known, expires = self._sent.get(key, (0, 0.0))
         if expires > now and (known == hash(proposal) or proposal.change == IF_ABSENT):
@@ -210,7 +216,7 @@ class Outbox:
 
 
 def wait_for_all(outboxes: Sequence[Outbox], until: float) -> None:
-    """At once, since being waited for is what hurries an outbox."""
+    """Wait for several outboxes at the same time, since each retries faster only while it is waited for."""
     others = [threading.Thread(target=other.wait, args=[until], daemon=True) for other in outboxes[1:]]
     for thread in others:
         thread.start()

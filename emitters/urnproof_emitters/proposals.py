@@ -1,7 +1,8 @@
-"""The writes that the listener and the sensor both make.
+"""Builds the writes (DataHub's change proposals) that the listener and the sensor share.
 
-Where others write too, ours is a patch that names the keys of the lists which it changes. The server's own
-templates would merge items that differ only outside their keys, and rebuild all column lineage.
+Where others write to the same aspect, we send a patch that names the keys of the lists which it changes. The
+server's own patch templates would merge items that differ only outside their keys, and rebuild all column
+lineage.
 """
 
 import json
@@ -32,7 +33,7 @@ _SOURCE = "attribution\u241fsource"
 
 
 class Proposal(NamedTuple):
-    """`body` is the aspect, or a patch, as JSON."""
+    """One write. `body` is the aspect, or a patch, as JSON."""
 
     urn: str
     aspect: str
@@ -44,14 +45,17 @@ class Proposal(NamedTuple):
 
 
 def upsert(urn: str, aspect: str, **fields: Any) -> Proposal:
-    """Fields that are None are left out."""
+    """A write that replaces an aspect. Fields that are None are left out."""
     return Proposal(urn, aspect, _json({key: value for key, value in fields.items() if value is not None}))
 
 
 def patch(
     urn: str, aspect: str, changes: Changes, keys: Mapping[str, Sequence[str]] | None = None
 ) -> Iterator[Proposal]:
-    """`keys` are, for each list, the fields that make an item's path. Without them a template applies."""
+    """A patch, if there are any changes.
+
+    `keys` gives, for each list, the fields that identify an item. Without them the server's template applies.
+    """
     operations = [
         {"op": "remove", "path": _pointer(path)}
         if value is None
@@ -71,7 +75,7 @@ _json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def shown(text: str, limit: int = MAX_PROPERTY_BYTES) -> str:
-    """A user's text as it may be sent: without secrets, and in `limit` bytes of UTF-8."""
+    """A user's text as it may be sent: with secrets masked, and cut to `limit` bytes of UTF-8."""
     head = text[: limit + _LONGEST_SECRET]
     encoded = masking.text(head).encode(errors="replace")
     if len(encoded) <= limit and len(head) == len(text):
@@ -106,7 +110,10 @@ def tags(urn: str, added: Iterable[str], removed: Iterable[str] = ()) -> Iterato
 
 
 def attributed_tags(urn: str, source: str, current: Iterable[str], *, complete: bool) -> Iterator[Proposal]:
-    """If they are `complete`, they replace those that `source` wrote before."""
+    """Patch in tags that are attributed to `source`.
+
+    If they are `complete`, they replace its earlier ones.
+    """
     changes: Changes = {("tags", source): None} if complete else {}
     for tag in sorted(current):
         # Or else the entity would have it twice.

@@ -1,4 +1,7 @@
-"""How proposals travel. A transport makes one attempt; `delivery` decides what follows a failure."""
+"""The interface by which writes reach DataHub.
+
+A transport makes one attempt, and `delivery` decides about retries.
+"""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -10,11 +13,11 @@ Stored = dict[str, dict[str, Value]]
 
 
 class Unavailable(Exception):
-    """Nothing is taken now, and no proposal is to blame. They may all succeed later."""
+    """The server accepts nothing now, and no single write is to blame. They may all succeed later."""
 
 
 class Passing(Unavailable):
-    """The same request may succeed in a moment. `is_down`: nothing listens at the address."""
+    """A failure that may pass in a moment. `is_down` is set if nothing listens at the address."""
 
     def __init__(self, reason: str, *, retry_after: float = 0, is_down: bool = False) -> None:
         super().__init__(reason)
@@ -22,7 +25,7 @@ class Passing(Unavailable):
 
 
 class Refused(Exception):
-    """The request is refused as a whole for some part of it, and would be again."""
+    """The whole request is refused because of some part of it. Sending it again would not help."""
 
 
 class Invalid(Refused):
@@ -34,12 +37,15 @@ class Forbidden(Refused):
 
 
 class Transport(Protocol):
-    """Its calls raise Unavailable or Refused. All but `abort` belong to one thread at a time."""
+    """A way to reach DataHub.
+
+    Its calls raise Unavailable or Refused. Only `abort` may be called from a second thread.
+    """
 
     def write(self, batch: Sequence[Proposal], timeout: float) -> None: ...
 
     def read(self, urns: Sequence[str], aspects: Sequence[str], timeout: float) -> Stored:
-        """The URNs are of one entity type."""
+        """Read aspects of entities that are all of one type."""
 
     def version(self, timeout: float) -> str | None:
         """The server's release, as `v1.6.0`, if it says."""

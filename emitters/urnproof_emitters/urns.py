@@ -61,7 +61,7 @@ def job(flow_urn: str, name: str) -> str:
 
 
 def run(orchestrator: str, name: str, cluster: str, instance: str | None = None) -> str:
-    """DataHub's client has no `instance` in the key."""
+    """A run's URN. Without an `instance` it is the one that DataHub's client builds."""
     fields = {"cluster": cluster, "id": name, "orchestrator": orchestrator}
     key = json.dumps(fields | ({"instance": instance} if instance else {}), separators=(",", ":"))
     return _simple("dataProcessInstance", hashlib.md5(key.encode(), usedforsecurity=False).hexdigest())

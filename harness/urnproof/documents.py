@@ -28,7 +28,10 @@ class Document(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
 
 class _Loader(yaml.CSafeLoader):
-    """PyYAML lets the later of two equal keys win, which would silently drop a stack or a task."""
+    """A loader that refuses a repeated key.
+
+    PyYAML would keep the later one, and silently drop a stack or a task.
+    """
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
@@ -86,7 +89,9 @@ def _nodes(value: Any) -> Iterator[Any]:
 
 
 def _check_names(value: Any, shape: inspect.Type, path: Path, key: str) -> None:
-    """msgspec would reject these too, but without the names of map entries or a suggestion."""
+    """Refuse unknown keys and values. msgspec would too, but without naming map entries or
+    suggesting a fix.
+    """
     if isinstance(shape, inspect.UnionType):
         for member in shape.types:
             if not (isinstance(member, inspect.LiteralType) and value is None):
@@ -139,7 +144,7 @@ def matches(name: str, patterns: Sequence[str]) -> bool:
 
 
 def check_patterns(patterns: Sequence[str], names: Collection[str], what: str, where: str) -> None:
-    """Each glob must match something, or a typo would quietly narrow what is checked."""
+    """Refuse a glob that matches nothing, since a typo would quietly narrow what is checked."""
     for pattern in patterns:
         if not any(fnmatch.fnmatchcase(name, pattern.removeprefix("!")) for name in names):
             hint = nearest(re.sub(r"[!*?]", "", pattern), names)

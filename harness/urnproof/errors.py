@@ -1,4 +1,4 @@
-"""The two ways in which a command can stop early, and the exit codes."""
+"""The errors that stop a command, and the exit codes."""
 
 import difflib
 from collections.abc import Iterable

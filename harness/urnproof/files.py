@@ -35,7 +35,10 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def file_digest(path: Path) -> str:
-    """Of its content, less line ends. What is no file, such as a broken link, has a word for a digest."""
+    """The digest of a file, ignoring line ends.
+
+    A folder, a broken link or the like gives a word in its place.
+    """
     try:
         if not path.is_file():
             return "folder" if path.is_dir() else "special" if path.exists() else "absent"
@@ -50,11 +53,14 @@ def file_digest(path: Path) -> str:
 
 
 def folder_digest(folder: Path, *without: Path) -> str:
-    """Of the names and contents of its files, less hidden ones, what tools leave behind, and line ends."""
+    """The digest of a folder's file names and contents.
+
+    Hidden files, build leftovers and line ends are ignored.
+    """
     found, visited = hashlib.sha256(), {os.path.realpath(folder)}
 
     def is_new(path: Path) -> bool:
-        """A link may lead back to a folder above it."""
+        """Whether this folder has not been visited yet. A link may lead back to a folder above it."""
         real = os.path.realpath(path)
         seen = path.is_symlink() and real in visited
         visited.add(real)

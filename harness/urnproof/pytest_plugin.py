@@ -1,4 +1,5 @@
-"""pytest's side: a test for each cell and case of a `matrix.yaml`, the `mock_gms` fixture, the update flag.
+"""The pytest plugin: a test for each cell and case of a `matrix.yaml`, the `mock_gms` fixture, and the update
+flag.
 
 pytest loads this in every project that has urnproof installed, so it imports the rest only on use.
 """
@@ -80,7 +81,10 @@ class MatrixFile(pytest.File):
             yield CaseItem.from_parent(self, name=f"{pair.cell.name}[{pair.case.name}]", pair=pair)
 
     def result(self, item: "CaseItem") -> "Result":
-        """The first test runs all that are selected, in parallel. Under xdist each runs only itself."""
+        """The result of one test.
+
+        The first test runs all the selected cases in parallel. Under xdist each runs only itself.
+        """
         from urnproof.render.progress import case_line
         from urnproof.runner.options import Options
 

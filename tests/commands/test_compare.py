@@ -278,7 +278,7 @@ def test_a_subdag_is_captured_and_a_file_that_does_not_import_is_never_green(tmp
             with dag(f"parent.{name}") as made: step("inner")
             return made
         children = {name: child(name) for name in ("a", "b")}
-        with dag("parent"): [SubDagOperator(task_id=name, subdag=each) for name, each in children.items()]
+        with dag("parent"): [SubDagOperator(task_id=name, subdag=dag_) for name, dag_ in children.items()]
     """
     lay_out(tmp_path, **{"dags/sub.py": subdag, "dags/broken.py": "dag(1 / 0)"})
     finished = compare(tmp_path, AIRFLOW, AIRFLOW)

@@ -24,7 +24,7 @@ def build(folder, held):
     if sys.argv[1] == "half":
         os.kill(os.getpid(), signal.SIGKILL)
 
-print(*sorted(each.name for each in cache.folder("thing", build, Processes()).iterdir()))
+print(*sorted(file.name for file in cache.folder("thing", build, Processes()).iterdir()))
 """
 
 

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import column, column_edge, dataset, job, lineage, mcp, patch, stored, tags, writes
-from urnproof.gms import pieces
 from urnproof.gms.store import Problem, Refusal, Store
 from urnproof.metadata import validation
 

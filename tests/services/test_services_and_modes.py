@@ -1,6 +1,7 @@
 """Postgres, moto, ingestion, outages, the control and real mode, each on one real cell."""
 
 import os
+from typing import get_args
 
 import pytest
 import yaml
@@ -8,6 +9,8 @@ import yaml
 from cells import AIRFLOW, DAGSTER, run, variant
 from urnproof.errors import Unavailable
 from urnproof.services import postgres
+from urnproof.services.pool import SERVICES
+from urnproof.suite import cases
 
 pytestmark = pytest.mark.cells
 
@@ -87,3 +90,7 @@ def test_a_real_scheduler_and_a_real_daemon_store_what_fast_mode_recorded(suite)
     assert finished.returncode == 0, finished.stdout
     assert {(result["mode"], result["parity"]) for result in results.values()} == {("real", "same")}
     assert "--- scheduler.log" in (suite / results[AIRFLOW, "airflow/retry"]["log"]).read_text()
+
+
+def test_a_case_can_name_every_service_and_no_other():
+    assert set(get_args(cases.Service)) == SERVICES.keys()

@@ -1,4 +1,4 @@
-"""A DAG as a flow, a task as a job, and a task instance as a run."""
+"""Builds the writes that describe a DAG (a flow in DataHub), a task (a job) and a task instance (a run)."""
 
 import contextlib
 import json
@@ -35,7 +35,10 @@ def job_urn(settings: Settings, dag_id: str, task_id: str) -> str:
 
 
 def _text(value: Any) -> str:
-    """Masked first, since a secret that is escaped or cut in two would not be found."""
+    """A value as text, with secrets masked.
+
+    Mask before escaping or cutting, which would hide a secret from the masker.
+    """
     if isinstance(value, list | tuple):
         return ";\n".join(versions.masked(str(item)) for item in value)
     return versions.masked(str(masking.value(getattr(value, "value", value))))
@@ -47,10 +50,11 @@ def _properties(source: Any, names: tuple[str, ...]) -> dict[str, str]:
 
 
 class Flow:
-    """Tags and owners are patched in, so that those set by hand stay.
+    """The writes for a DAG and its tasks.
 
-    The flow's properties record which came from the DAG, so that the scheduler can remove one that the DAG
-    no longer has. That is why workers write the flow's info only where there is none.
+    Tags and owners are patched in, so that those set by hand stay. The flow's properties record which ones
+    came from the DAG, so that the scheduler can remove one that the DAG has dropped. To keep that record
+    intact, workers write the flow's info only if none is stored.
     """
 
     def __init__(self, settings: Settings, dag: Any) -> None:
@@ -140,7 +144,7 @@ def _gone(stored: str | None, current: list[str] | None) -> set[str]:
 
 
 class Run:
-    """The tries and the mapped copies of a task share one run, as they do with DataHub's plugin."""
+    """The writes for a task instance. Its tries and mapped copies share one run, as with DataHub's plugin."""
 
     def __init__(self, settings: Settings, instance: Any) -> None:
         self._settings, self._instance = settings, instance

@@ -1,4 +1,4 @@
-"""Where the GMS is: in the settings, or else in Airflow connections."""
+"""Finds the GMS's address and token, in the settings or else in Airflow connections."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,7 +21,10 @@ class Destination:
         self.outbox = Outbox(self._connect)
 
     def ask_supervisor(self) -> None:
-        """A worker of Airflow 3 can look a connection up only while its task is not running."""
+        """Look the connection up now.
+
+        A worker of Airflow 3 can do that only while its task is not running.
+        """
         if self._conn_id and (self._found is None or isinstance(self._found, ValueError)):
             try:
                 self._found = versions.connection(self._conn_id, supervised=True)

@@ -1,4 +1,4 @@
-"""What an operator tells OpenLineage, read without the provider's listener."""
+"""Reads the lineage that an operator offers to OpenLineage, without using the provider's listener."""
 
 import importlib.util
 import re
@@ -27,7 +27,10 @@ class Column(NamedTuple):
 
 
 class Facets(NamedTuple):
-    """`doubt` is the provider's own word that it could not find everything. A column edge is (from, to)."""
+    """An operator's OpenLineage lineage. `doubt` is set if the provider says that it is incomplete.
+
+    A column edge is (from, to).
+    """
 
     inputs: list[Named]
     outputs: list[Named]
@@ -43,9 +46,9 @@ def may_tell(task: Any) -> bool:
 
 
 def read(task: Any, instance: Any, *, failed: bool) -> Facets | None:
-    """None if nothing speaks for this operator. It may be slow, may raise, and may never return.
+    """Ask the operator or its extractor for lineage. None if it has no way to give any.
 
-    Call it from a thread of its own.
+    This may be slow, raise or never return, so call it from a thread of its own.
     """
     muting.mute_this_thread()
     moments = [
@@ -68,7 +71,7 @@ def read(task: Any, instance: Any, *, failed: bool) -> Facets | None:
 
 
 def _custom_extractor(task: Any) -> Any:
-    """Of those in `[openlineage] extractors`, the last one wins."""
+    """The extractor for this task from `[openlineage] extractors`. If several fit, the last wins."""
     paths = (versions.option("openlineage", "extractors") or "").split(";")
     for path in filter(None, map(str.strip, reversed(paths))):
         module, _, name = path.rpartition(".")
@@ -91,7 +94,10 @@ def _get(holder: Any, name: str) -> Any:
 
 
 def _by_ending(datasets: Iterable[Named]) -> dict[tuple[str, str], Named | None]:
-    """A column's table may lack its database there. An ending that fits two tables gives None."""
+    """Index the datasets by the endings of their names, since column lineage may leave the database out.
+
+    An ending that fits two tables maps to None.
+    """
     found: dict[tuple[str, str], Named | None] = {}
     for dataset in datasets:
         parts = dataset.name.lower().split(".")
@@ -101,7 +107,7 @@ def _by_ending(datasets: Iterable[Named]) -> dict[tuple[str, str], Named | None]
 
 
 def _columns(inputs: list[Any], outputs: list[Any], query: str | None) -> Iterator[tuple[Column, Column]]:
-    """Only edges that the schemas and the query in the facets bear out, as far as there are any."""
+    """The column edges of the facets, without those that their schemas or their query contradict."""
     datasets = _by_ending(map(_named, outputs)) | _by_ending(map(_named, inputs))
     schemas = {
         _named(dataset): {_get(field, "name").lower(): _get(field, "name") for field in fields}

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import Any, TypeVar
 
 from urnproof_emitters import urns
-from urnproof_emitters.airflow import facets, limits, observed, statements, versions
+from urnproof_emitters.airflow import facets, limits, operator_lineage, statements, versions
 from urnproof_emitters.airflow.namer import Namer
 from urnproof_emitters.airflow.settings import Settings
 
@@ -20,7 +20,11 @@ _OWN_SECONDS = 5
 
 
 class Lineage:
-    """`gaps` say why it may be incomplete. `varies`: another copy of a mapped task may have other."""
+    """What one try read and wrote.
+
+    `gaps` are the reasons why it may be incomplete. `varies` is set if another copy of a mapped task could
+    have different lineage.
+    """
 
     def __init__(self) -> None:
         self.inputs: set[str] = set()
@@ -32,14 +36,17 @@ class Lineage:
 
 
 def declared(task: Any) -> tuple[list[Any], list[Any]]:
-    """Airflow 2 takes the strings out of the inlets of the running copy, so they come from the DAG's own."""
+    """The task's inlets and outlets.
+
+    Airflow 2 removes plain strings from the inlets of a running task, so those are taken from the DAG.
+    """
     original = task.dag.get_task(task.task_id)
     texts = [inlet for inlet in _listed(original.inlets) if isinstance(inlet, str)]
     return [*_listed(task.inlets), *texts], _listed(task.outlets)
 
 
 def is_slow(settings: Settings, task: Any) -> bool:
-    """Whether the operator's own code will be asked."""
+    """Whether collecting lineage will call the operator's own code, which may take long."""
     return settings.enable_openlineage_facets and facets.may_tell(task)
 
 
@@ -49,7 +56,7 @@ def _listed(iolets: Any) -> list[Any]:
 
 class Collector:
     def __init__(self, settings: Settings, instance: Any, at_start: Any, deadline: float) -> None:
-        """By the `deadline` it has given up on every source."""
+        """A source that has not answered by `deadline` is given up."""
         self._deadline = deadline
         self._settings, self._instance, self._task, self._at_start = (
             settings,
@@ -162,7 +169,7 @@ class Collector:
             # Some time must remain for what the SQL says.
             seconds = min(settings.openlineage_timeout_sec, 0.8 * self._time_left)
             told = self._bounded("OpenLineage", seconds, read)
-        combine = partial(observed.combine, settings, self._namer, self._task, told, script)
+        combine = partial(operator_lineage.combine, settings, self._namer, self._task, told, script)
         if not (seen := self._bounded("SQL and facets", _OWN_SECONDS, combine)):
             return None
         found = Lineage()

@@ -13,7 +13,7 @@ from typing import Any
 from airflow.listeners import hookimpl
 
 from urnproof_emitters import edges, masking, outbox, proposals, urns
-from urnproof_emitters.airflow import describe, lineage, patience, versions
+from urnproof_emitters.airflow import describe, limits, lineage, versions
 from urnproof_emitters.airflow.destination import Destination, destinations
 from urnproof_emitters.airflow.settings import Settings, killed
 from urnproof_emitters.outbox import Parcel, Place
@@ -122,7 +122,7 @@ class Listener:
     @hookimpl
     def before_stopping(self) -> None:
         with _logged("what is left"):
-            deadline = patience.deadline(self._latest_instance, None)
+            deadline = limits.deadline(self._latest_instance, None)
             self._end_unheard()
             self._wait(deadline)
 
@@ -130,7 +130,10 @@ class Listener:
         return not killed() and self._settings.dag_filter_str.allows(dag_id)
 
     def _destinations(self) -> list[Destination]:
-        """Made on first use. It is no property, because pluggy reads those when it registers a listener."""
+        """The destinations, made on first use.
+
+        Not a property, because pluggy reads properties when it registers a listener.
+        """
         if self._used:
             return self._used
         settings = self._settings
@@ -188,7 +191,10 @@ class Listener:
         self._put(Parcel(sent, (flow.urn, "dataFlowInfo"), partial(flow.retractions, list(dag.task_ids))))
 
     def _end_unheard(self) -> None:
-        """Until Airflow 3.1 no hook is called for a task that skips itself, or is marked while it runs."""
+        """End the tries that no hook has told us about.
+
+        Before Airflow 3.1 there is no hook for a task that skips itself, or whose state is set while it runs.
+        """
         for key, attempt in list(self._attempts.items()):
             state = versions.state(attempt.instance)
             if attempt.process == os.getpid() and state in _OUTCOMES:
@@ -201,7 +207,7 @@ class Listener:
             attempt = self._attempts.pop(_key(instance), None)
             if not self._wants(instance.dag_id):
                 return
-            deadline = patience.deadline(instance, outcome if is_heard else None)
+            deadline = limits.deadline(instance, outcome if is_heard else None)
             self._attend(instance)
             if attempt is None:
                 self._end_from_outside(instance, outcome, deadline)
@@ -226,7 +232,10 @@ class Listener:
             self._wait(deadline)
 
     def _end_from_outside(self, instance: Any, outcome: str, deadline: float) -> None:
-        """The task failed before it ran, or this is the scheduler or the API server. So nothing waits."""
+        """End a try that did not start in this process, without waiting for the GMS.
+
+        Either the task failed before it ran, or this process is the scheduler or the API server.
+        """
         if self._settings.capture_executions:
             run, now = describe.Run(self._settings, instance), _now()
             self._put(

@@ -1,7 +1,7 @@
-"""Asking an operator for its lineage without the OpenLineage events that it would send as it answers.
+"""Keeps an operator from sending OpenLineage events while we ask it for its lineage.
 
-These methods are wrapped, and do nothing only in the thread that asks. For OpenLineage's own listener and
-for the task they work as before.
+The methods that would send them are wrapped. They do nothing in our thread, and work as before for
+OpenLineage's own listener and for the task.
 """
 
 import contextvars

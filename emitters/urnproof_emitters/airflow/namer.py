@@ -1,17 +1,20 @@
-"""From a dataset that some source has named to its URN, as the settings ask."""
+"""Turns the datasets that the lineage sources name into URNs, following the naming settings."""
 
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from urnproof_emitters import naming, urns
-from urnproof_emitters.airflow import official, statements
+from urnproof_emitters.airflow import official_names, statements
 from urnproof_emitters.airflow.settings import Override, Settings
 from urnproof_emitters.naming import Dataset
 
 
 class Found(NamedTuple):
-    """`dataset` is what it is. `spelled` is what it is called, which is None if it is left out."""
+    """A dataset that a source has named.
+
+    `dataset` identifies it, and `spelled` is the name to send, or None to leave it out.
+    """
 
     dataset: Dataset
     spelled: Dataset | None
@@ -24,20 +27,23 @@ class Namer:
 
     def from_uri(self, uri: str) -> Found:
         dataset = naming.from_uri(uri)
-        return Found(dataset, official.from_uri(uri) if self.official else dataset)
+        return Found(dataset, official_names.from_uri(uri) if self.official else dataset)
 
     def from_openlineage(self, namespace: str, name: str) -> Found:
         dataset = naming.from_openlineage(namespace, name)
-        return Found(dataset, official.from_openlineage(namespace, name) if self.official else dataset)
+        return Found(dataset, official_names.from_openlineage(namespace, name) if self.official else dataset)
 
     def from_sql(self, server: statements.Server, written: tuple[str, ...], qualified: list[str]) -> Found:
         dataset = naming.table(server.platform, qualified, server.host)
         return Found(
-            dataset, official.from_sql(server.platform, written, qualified) if self.official else dataset
+            dataset,
+            official_names.from_sql(server.platform, written, qualified) if self.official else dataset,
         )
 
     def urn(self, found: Found, script: statements.Script | None = None) -> str | None:
-        """`script` is the task's SQL, whose connection speaks for the tables of its platform."""
+        """The dataset's URN. The settings for the connection of `script`, the task's SQL, apply to tables of
+        its platform.
+        """
         if found.spelled is None or _is_scratch(found.dataset):
             return None
         platform, name, _ = found.spelled
@@ -62,7 +68,9 @@ class Namer:
 
     @cached_property
     def _servers(self) -> list[tuple[str, str, Override]]:
-        """So that an Asset or a facet on the server of a connection is named as its SQL would be."""
+        """The naming overrides by server, so that an Asset or a facet is named as SQL on that server would
+        be.
+        """
         servers = []
         for key, override in self._settings.connection_naming.items():
             scheme, is_namespace, host = key.partition("://")
@@ -74,13 +82,16 @@ class Namer:
 
 
 def _same_host(wanted: str, host: str) -> bool:
-    """No host stands for every one, and no port for any."""
+    """Whether `host` fits `wanted`. An empty host fits any, and so does a missing port."""
     bare = wanted.partition(":")[0] == host.partition(":")[0]
     return not wanted or wanted == host or (bare and not (":" in wanted and ":" in host))
 
 
 def _is_scratch(dataset: Dataset) -> bool:
-    """BigQuery keeps the result of every query in a hidden dataset, which ingestion passes over."""
+    """Whether this is one of the hidden datasets in which BigQuery keeps query results.
+
+    Ingestion skips them.
+    """
     return dataset.platform == "bigquery" and dataset.name.rpartition(".")[0].rpartition(".")[2].startswith(
         "_"
     )

@@ -170,7 +170,10 @@ _VARIABLES = {"threaded": _THREAD, "patience": f"{_THREAD}_TIMEOUT"}
 
 
 def read(option: Callable[[str], str | None]) -> Settings:
-    """`option` gives a key of the section. An empty value is the default, and a bad one a ValueError."""
+    """Read the settings through `option`, which gives the value of one key.
+
+    An empty value means the default, and a bad one raises ValueError.
+    """
     values = {}
     for field in Settings._fields:
         if field in _VARIABLES:

@@ -1,4 +1,4 @@
-"""The SQL of an operator, and the tables in it. No database is asked."""
+"""Finds an operator's SQL and the tables in it, without asking a database."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -13,7 +13,10 @@ _SEARCH_PATH = re.compile(r"search_path\s*=\s*(\S+)")
 
 
 class Server(NamedTuple):
-    """`defaults` are the database and schema that an unqualified table is in. None is unknown."""
+    """A database server.
+
+    `defaults` are the database and schema of an unqualified table, None where unknown.
+    """
 
     platform: str
     defaults: tuple[str | None, ...]
@@ -21,7 +24,7 @@ class Server(NamedTuple):
 
 
 class Script(NamedTuple):
-    """`destination` is a table that is written though the SQL does not name it."""
+    """An operator's SQL. `destination` is a table that it writes although the SQL does not name it."""
 
     sql: str | Sequence[str]
     server: Server
@@ -69,7 +72,10 @@ def _bigquery(task: Any) -> Script | None:
 
 
 def server_of(connection: Any, given: dict[str, Any]) -> Server | None:
-    """`given` is what the operator says in the place of the connection. None if it is no database."""
+    """The server behind a connection, or None if it is not a database.
+
+    What the operator has `given` overrides the connection.
+    """
     kind = connection.conn_type or ""
     platform = naming.platform_of(_CONNECTION_TYPES.get(kind, kind))
     if platform not in naming.DEPTHS:
@@ -102,14 +108,14 @@ def server_of(connection: Any, given: dict[str, Any]) -> Server | None:
 
 
 class Table(NamedTuple):
-    """`qualified` is None where a default is unknown."""
+    """A table in the SQL. `qualified` is its full name, or None if a default that it needs is unknown."""
 
     written: tuple[str, ...]
     qualified: list[str] | None
 
 
 def tables(script: Script, override: Override) -> tuple[list[Table], list[Table], str | None]:
-    """What it reads, what it writes, and why that may not be all."""
+    """The tables that the script reads, those that it writes, and why they may not be all."""
     from urnproof_emitters import sql
 
     platform, defaults = script.server.platform, script.server.defaults

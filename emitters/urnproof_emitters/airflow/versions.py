@@ -1,4 +1,4 @@
-"""All that differs between Airflow 2.9 and 3.4, and every use of what Airflow does not call public."""
+"""Everything that differs between Airflow 2.9 and 3.4, and every use of Airflow's private API."""
 
 import importlib
 from typing import Any
@@ -21,25 +21,28 @@ def option(section: str, key: str) -> str | None:
 
 
 def masked(text: str) -> str:
-    """Without the secrets that this process has read from connections and variables."""
+    """The text without the secrets that this process has read from connections and variables."""
     return str(importlib.import_module(_MASKER).redact(text))
 
 
 def is_a(value: object, *class_names: str) -> bool:
-    """By name, because the classes move between releases and their providers may not be installed."""
+    """Like `isinstance`, but by class name: the classes move between releases, and their providers may not be
+    installed.
+    """
     return any(base.__name__ in class_names for base in type(value).__mro__)
 
 
 def is_supervised(instance: Any) -> bool:
-    """Whether this is a worker of Airflow 3, which has no database and asks its supervisor for all."""
+    """Whether this is a worker of Airflow 3, which has no database and must ask its supervisor instead."""
     return is_a(instance, "RuntimeTaskInstance")
 
 
 def connection(conn_id: str, *, supervised: bool) -> Any:
-    """Raises ValueError if there is none.
+    """Look up an Airflow connection. Raises ValueError if there is none.
 
-    Unless `supervised`, call it from a thread of its own: it ends its thread's database session, which in a
-    hook is Airflow's. If `supervised`, the task must be waiting: in 3.0 and 3.1 their socket has no lock.
+    If not `supervised`, call this from a thread of its own: it ends its thread's database session, which in a
+    hook is Airflow's. If `supervised`, call it only while the task is not running: in 3.0 and 3.1 the socket
+    to the supervisor has no lock.
     """
     if supervised:
         from airflow.sdk import Connection
@@ -61,12 +64,18 @@ def connection(conn_id: str, *, supervised: bool) -> Any:
 
 
 def context_at_start() -> Any:
-    """Airflow 2 calls no hook within the task's context. See `template_context`."""
+    """The task's context as it starts, to pass to `template_context` later.
+
+    Airflow 2 calls no hook inside that context.
+    """
     return importlib.import_module("airflow.sdk").get_current_context() if AIRFLOW_3 else None
 
 
 def template_context(instance: Any, at_start: Any) -> Any:
-    """On Airflow 2 it reads the database, so call it from a thread of its own."""
+    """The context for rendering templates.
+
+    On Airflow 2 this reads the database, so call it from a thread of its own.
+    """
     if AIRFLOW_3:
         return at_start
     with importlib.import_module("airflow.utils.session").create_session() as session:
@@ -125,7 +134,7 @@ def listener_modules() -> set[str]:
 
 
 def is_never_run(task: Any) -> bool:
-    """The scheduler marks such a task as done, and no listener hears of it."""
+    """Whether the scheduler marks this task as done without running it, so that no listener hears of it."""
     busy = (
         "on_execute_callback",
         "on_success_callback",

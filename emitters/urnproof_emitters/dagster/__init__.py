@@ -2,8 +2,8 @@
 
 from urnproof_emitters.dagster.config import DatahubClientConfig, DatahubDagsterSourceConfig
 from urnproof_emitters.dagster.datasets import DatasetLineage, DatasetUrn
+from urnproof_emitters.dagster.extractor_api import DagsterGenerator, DataHubGraph
 from urnproof_emitters.dagster.sensor import make_datahub_sensor
-from urnproof_emitters.dagster.standins import DagsterGenerator, DataHubGraph
 
 __all__ = [
     "DagsterGenerator",

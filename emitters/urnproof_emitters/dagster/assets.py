@@ -1,4 +1,4 @@
-"""An asset as a dataset, and the tables behind it."""
+"""Describes a Dagster asset as a dataset, and finds the warehouse tables behind it."""
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -74,7 +74,9 @@ class Assets:
         }
 
     def table(self, key: Sequence[str], reported: Mapping[str, Any] | None = None) -> str | None:
-        """As the converter says, or else a key `env/platform/database/schema/table`, or else the metadata."""
+        """The URN of the asset's table: from the user's converter, else from a key of the form
+        `env/platform/database/schema/table`, else from its metadata.
+        """
         if convert := self._config.asset_keys_to_dataset_urn_converter:
             converted = convert(list(key))
             return None if converted is None else datasets.checked(converted)
@@ -84,7 +86,9 @@ class Assets:
         return datasets.checked(urns.dataset(named.platform, named.name, key[0]))
 
     def _named_table(self, key: Key, reported: Mapping[str, Any]) -> str | None:
-        """dbt and Dagster's IO managers give a table's name. Its platform must be known too."""
+        """The table that the metadata `dagster/table_name` names, if its platform is known. dbt and Dagster's
+        IO managers set that.
+        """
         defined = self.defined(key)
         metadata = {**(defined.metadata if defined else {}), **reported}
         parts = [part.strip('"`[]') for part in str(plain(metadata.get("dagster/table_name", ""))).split(".")]
@@ -97,7 +101,7 @@ class Assets:
         return datasets.checked(urns.dataset(named.platform, named.name, self._config.env))
 
     def column_edges(self, key: Key, lineage: Any) -> Iterator[tuple[str, str]]:
-        """`lineage` is Dagster's TableColumnLineage."""
+        """The (upstream, downstream) column URNs in `lineage`, which is Dagster's TableColumnLineage."""
         for column, sources in lineage.deps_by_column.items():
             for source in sources:
                 upstream = urns.field(datasets.checked(self.urn(source.asset_key.path)), source.column_name)
@@ -130,7 +134,10 @@ class Assets:
 
 
 def tables_in(text: str, table: str) -> Tables:
-    """The asset's own `table` gives the dialect, the env and the database."""
+    """The tables that an asset's SQL reads and writes.
+
+    The asset's own `table` gives the dialect, the env and the database.
+    """
     from urnproof_emitters import sql
 
     platform, own, env = urns.dataset_parts(table)
@@ -158,7 +165,10 @@ def tables_in(text: str, table: str) -> Tables:
 
 
 def query(text: str, asset_urn: str, table: str, subjects: set[str], millis: int) -> Iterator[Proposal]:
-    """One for an asset and its tables, so that literals which change from run to run make no new one."""
+    """The writes for a query entity.
+
+    Its id depends on the asset and its tables, so SQL whose literals change from run to run stays one query.
+    """
     identity = "\n".join([asset_urn, *sorted(subjects)]).encode()
     urn, stamp = (
         f"urn:li:query:dagster_{hashlib.sha256(identity).hexdigest()}",
@@ -174,7 +184,10 @@ def query(text: str, asset_urn: str, table: str, subjects: set[str], millis: int
 
 
 def schema(urn: str, table_schema: Any, documented: Any = None) -> Proposal:
-    """Both are Dagster's TableSchema. The second has descriptions for columns that lack one."""
+    """The write of an asset's schema.
+
+    `documented` supplies descriptions for columns that lack one. Both are Dagster's TableSchema.
+    """
     known = {column.name.lower(): column.description for column in getattr(plain(documented), "columns", ())}
 
     def kind(native: str) -> str:

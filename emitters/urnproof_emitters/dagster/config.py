@@ -1,4 +1,4 @@
-"""The sensor's settings. A bad one raises when it is made; the GMS is not asked until a tick."""
+"""The sensor's settings. A bad value raises at once, and the GMS is not contacted until a tick."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -12,7 +12,7 @@ from urnproof_emitters.gms import EMIT_MODES, Gms
 
 @dataclass(kw_only=True)
 class DatahubClientConfig:
-    """`server` and `token` may be Dagster's `EnvVar`."""
+    """How to reach the GMS. `server` and `token` may be Dagster's `EnvVar`."""
 
     server: str
     token: str | None = field(default=None, repr=False)
@@ -27,7 +27,7 @@ class DatahubClientConfig:
 
 @dataclass(kw_only=True)
 class DatahubDagsterSourceConfig:
-    """`datahub_client_config` may also be a dict, or DataHub's class of that name."""
+    """The sensor's settings. `datahub_client_config` may also be a dict, or DataHub's class of that name."""
 
     datahub_client_config: Any
     dagster_url: str | None = None

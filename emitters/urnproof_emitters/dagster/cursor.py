@@ -1,4 +1,7 @@
-"""Which endings of runs have been delivered. Successes, failures and cancellations each have a position."""
+"""The sensor's cursor: which finished runs have been delivered.
+
+Successes, failures and cancellations each have a position.
+"""
 
 import json
 import time
@@ -17,10 +20,10 @@ _PAGE = 100
 
 @dataclass
 class Cursor:
-    """All up to `after` is delivered, and so is `done`.
+    """Every event up to `after` is delivered, and so are the later ones in `done`.
 
-    `partly` is an event's id, how many of its proposals are sent, and their digest. `failures` counts the
-    ticks in which an event's run could not be read.
+    `partly` describes a run that is half sent: its event's id, the number of writes sent, and a digest of all
+    its writes. `failures` counts, for each event, the ticks in which its run could not be read.
     """
 
     after: dict[str, int]
@@ -36,7 +39,7 @@ class Cursor:
 
     @classmethod
     def load(cls, text: str) -> "Cursor | None":
-        """None if it is nobody's that we know."""
+        """Read a stored cursor. None if it is empty or in a format that we do not know."""
         try:
             stored = json.loads(text)
             if stored.get("__class__") == "RunStatusSensorCursor" and not stored.get("update_timestamp"):
@@ -51,7 +54,10 @@ class Cursor:
         return json.dumps(asdict(self), separators=(",", ":"))
 
     def pending(self, instance: Any) -> list[Any]:
-        """The next endings, oldest first. It also moves each position past what has settled."""
+        """The next events that ended a run, oldest first.
+
+        This also advances each position past what is delivered.
+        """
         found, horizon = [], float("inf")
         for kind in ENDINGS:
             wanted = RunStatusChangeRecordsFilter(kind, after_storage_id=self.after[kind.name] or None)
@@ -80,7 +86,7 @@ class Cursor:
 
 
 def _fetch(instance: Any, wanted: Any, limit: int) -> list[Any]:
-    """Dagster Cloud answers with at most a thousand at once."""
+    """Fetch events in pages, since Dagster Cloud returns at most a thousand at once."""
     records: list[Any] = []
     position = None
     while len(records) < limit:

@@ -1,4 +1,7 @@
-"""What a user's functions return. DataHub's own `DatasetUrn`, and plain strings, serve as well."""
+"""The types that a user's converter and extractor return.
+
+DataHub's own `DatasetUrn` and plain strings work too.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass

@@ -1,4 +1,6 @@
-"""A finished run as proposals: its job as a flow, its ops as jobs, and itself and its steps as runs."""
+"""Builds the writes for a finished run: its Dagster job as a flow, its ops as jobs, and itself and its steps
+as runs.
+"""
 
 import os
 from collections import defaultdict
@@ -39,7 +41,10 @@ class Description:
         self._run_page = f"{base}/runs/{run.run_id}" if base else None
 
     def proposals(self, job: Job | None, lineage: Lineage) -> Iterator[Proposal]:
-        """The run's own ending comes last, so that a run which has one is stored whole."""
+        """All the writes for the run.
+
+        Its ending comes last, so a run that has an ending in DataHub is stored completely.
+        """
         yield from self._flow_of(job)
         yield from lineage.proposals
         steps = defaultdict(list)
@@ -149,5 +154,5 @@ class Description:
 
 
 def _short(name: str) -> str:
-    """The op of an asset is named for its whole key, joined by two underscores."""
+    """A short display name. The op of an asset is named for its whole key, joined by two underscores."""
     return name.rpartition("__")[2] or name

@@ -29,7 +29,7 @@ _PATHS = {Event.HANDLED_OUTPUT, Event.LOADED_INPUT}
 
 @dataclass
 class Step:
-    """`events` are those that may hold lineage."""
+    """One step of a run. `events` are only those that may hold lineage."""
 
     outcome: str
     start: float | None = None
@@ -50,7 +50,10 @@ class History:
 
 
 def read(instance: Any, ending: Any, *, paths: bool) -> History:
-    """`ending` is the log entry that ended the run. The run's own status may not have followed it yet."""
+    """Read a run's log.
+
+    The outcome is taken from `ending`, the entry that ended it, as the run's status may lag behind.
+    """
     outcome = ENDINGS[ending.dagster_event_type]
     statistics: dict[str, float] = dict.fromkeys(_COUNTED.values(), 0)
     # A step that was cut off ends with its run.

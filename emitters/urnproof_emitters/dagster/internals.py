@@ -1,4 +1,4 @@
-"""Every use of what Dagster does not call public: snapshots, a run's log, origins and the asset graph."""
+"""Every use of Dagster's private API: snapshots, a run's log, origins and the asset graph."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -11,7 +11,10 @@ CHECK: Key = ()
 
 
 class Op(NamedTuple):
-    """`name` is its path in the job, as `clean.trim`. An upstream is an op, and the asset taken from it."""
+    """An op.
+
+    `name` is its path in the job, as `clean.trim`. Each upstream is an op with the asset taken from it.
+    """
 
     name: str
     description: str | None
@@ -23,7 +26,7 @@ class Op(NamedTuple):
 
 
 class Job(NamedTuple):
-    """`inputs` and `outputs` of its ops are metadata. It is `whole` unless the run took only a part of it."""
+    """A job as one run saw it. It is `whole` unless the run executed only a part of it."""
 
     description: str | None
     tags: list[str]
@@ -51,12 +54,12 @@ class Origin(NamedTuple):
 
 
 def op_of(step_key: str) -> str:
-    """A mapped step is `load[eu]`."""
+    """The op of a step. A mapped step's key is like `load[eu]`."""
     return step_key.partition("[")[0]
 
 
 def job(instance: Any, run: Any) -> Job | None:
-    """None for a run that failed before Dagster knew its job."""
+    """The job of a run. None if the run failed before Dagster knew its job."""
     if not run.job_snapshot_id:
         return None
     snapshot = instance.get_job_snapshot(run.job_snapshot_id)
@@ -109,7 +112,7 @@ def log(instance: Any, run_id: str, types: set[DagsterEventType]) -> list[Any]:
 
 
 def io_metadata(entry: Any) -> Mapping[str, Any]:
-    """Of a HANDLED_OUTPUT or a LOADED_INPUT."""
+    """The metadata of a HANDLED_OUTPUT or LOADED_INPUT event."""
     return entry.dagster_event.event_specific_data.metadata or {}
 
 
@@ -131,7 +134,7 @@ def location_name(context: Any) -> str | None:
 
 
 def asset(repository: Any, key: Key) -> Asset | None:
-    """None if this code location does not define it."""
+    """An asset's definition. None if this code location does not define it."""
     wanted = AssetKey(list(key))
     if repository is None or not repository.asset_graph.has(wanted):
         return None

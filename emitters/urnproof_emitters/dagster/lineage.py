@@ -1,4 +1,4 @@
-"""What each op of a run read and wrote, merged from the four routes."""
+"""What each op of a run read and wrote, merged from the four routes in docs/dagster.md."""
 
 import contextlib
 from collections import defaultdict
@@ -22,7 +22,10 @@ INPUTS, OUTPUTS = "datahub.inputs", "datahub.outputs"
 
 @dataclass
 class Touched:
-    """Outputs are kept by the asset that they belong to, if any."""
+    """The datasets that an op read and wrote.
+
+    Outputs are grouped by the asset that they belong to, if any.
+    """
 
     inputs: set[str] = field(default_factory=set)
     by_asset: dict[Key | None, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -38,7 +41,10 @@ class Touched:
 
 
 class Lineage:
-    """`gaps` say why it may be incomplete. `proposals` describe the assets, and `made` has their edges."""
+    """The lineage of a run. `gaps` are the reasons why it may be incomplete.
+
+    `proposals` are the writes that describe its assets, and `made` has the edges of each.
+    """
 
     def __init__(self, config: DatahubDagsterSourceConfig, known: assets.Assets, history: History) -> None:
         self._config, self._assets, self._history = config, known, history
@@ -54,7 +60,9 @@ class Lineage:
 
     @contextlib.contextmanager
     def guarded(self, what: str) -> Iterator[None]:
-        """A user's function or value must not cost the rest of the run."""
+        """Turn an error from a user's function or value into a gap, so that the rest of the run is still
+        sent.
+        """
         try:
             yield
         except Unavailable:
@@ -99,7 +107,10 @@ class Lineage:
         return touched
 
     def has_all_assets(self, op: Op) -> bool:
-        """An optional asset that this run left out is still the op's output."""
+        """Whether the run produced every asset of the op.
+
+        An optional one that it left out is still the op's output.
+        """
         return op.assets <= self._materialized
 
     def _valid(self, source: str, given: Any) -> set[str]:
@@ -178,7 +189,7 @@ class Lineage:
             touched.inputs |= self._stands_for(dependency)
 
     def _tables(self, key: Key, metadata: Mapping[str, Any], millis: int) -> tuple[set[str], set[str]]:
-        """Those that an asset reads, and those that it writes."""
+        """The tables that an asset reads, and those that it writes."""
         config, name = self._config, "/".join(key)
         reads, writes, table = set(), set(), None
         with self.guarded(name):

@@ -1,4 +1,4 @@
-"""The sensor: each tick delivers the runs that have ended since the last, for as long as it may."""
+"""The sensor. Each tick delivers the runs that have ended since the last, until its time is used up."""
 
 import hashlib
 import time
@@ -22,8 +22,8 @@ from urnproof_emitters.dagster import assets, history, internals, upstreams
 from urnproof_emitters.dagster.config import DatahubDagsterSourceConfig
 from urnproof_emitters.dagster.cursor import Cursor
 from urnproof_emitters.dagster.describe import Description
+from urnproof_emitters.dagster.extractor_api import DagsterGenerator, DataHubGraph
 from urnproof_emitters.dagster.lineage import Lineage
-from urnproof_emitters.dagster.standins import DagsterGenerator, DataHubGraph
 from urnproof_emitters.delivery import BATCH, Delivery, compacted
 from urnproof_emitters.proposals import Proposal
 from urnproof_emitters.transport import Refused, Unavailable
@@ -50,7 +50,7 @@ def make_datahub_sensor(
     monitor_all_code_locations: bool = False,
     **options: Any,
 ) -> SensorDefinition:
-    """`options` go to Dagster's `@sensor`."""
+    """A sensor that sends finished runs to DataHub. `options` are passed to Dagster's `@sensor`."""
     if not isinstance(config, DatahubDagsterSourceConfig):
         raise TypeError("config must be the DatahubDagsterSourceConfig of urnproof_emitters.dagster")
     monitored = [*(monitored_jobs or ()), *(job_selection or ())]
@@ -88,7 +88,10 @@ def make_datahub_sensor(
 
 
 class _Tick:
-    """`monitored` is None for every run of the instance, and empty for those of this code location."""
+    """One tick.
+
+    `monitored` is None for all runs of the instance, and empty for those of this code location.
+    """
 
     def __init__(
         self,
@@ -128,7 +131,7 @@ class _Tick:
                     return
 
     def _read(self, record: Any) -> list[Proposal] | None:
-        """None if it is to be tried again."""
+        """The writes for one run. None if it could not be read and will be tried again."""
         ending = record.event_log_entry
         try:
             run = self._instance.get_run_by_id(ending.run_id)
@@ -172,7 +175,7 @@ class _Tick:
             yield from asset.proposals(urn, None if stored is None else stored.get(urn, {}))
 
     def _send(self, record: Any, sent: list[Proposal]) -> bool:
-        """Whether all is sent. A large run may take several ticks."""
+        """Send a run's writes, and say whether all were sent. A large run may take several ticks."""
         digest = hashlib.sha256(
             "\n".join(proposal.urn + proposal.aspect for proposal in sent).encode()
         ).hexdigest()[:16]

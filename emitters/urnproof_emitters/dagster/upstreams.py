@@ -16,7 +16,10 @@ _SOURCE, _WRITER, _EXTRACTED = "source", "writer", "extracted"
 
 @dataclass
 class Made:
-    """What a run has shown of one asset. If that is `complete`, our edges that it lacks are removed."""
+    """What one run showed of an asset's edges.
+
+    If it is `complete`, our earlier edges that it lacks are removed.
+    """
 
     complete: bool
     sources: set[str] = field(default_factory=set)
@@ -24,7 +27,10 @@ class Made:
     columns: set[edges.ColumnEdge] = field(default_factory=set)
 
     def proposals(self, urn: str, stored: Mapping[str, Value] | None) -> Iterator[Proposal]:
-        """`stored` are the asset's aspects, None if they cannot be read. These precede its properties."""
+        """The writes for these edges. `stored` has the asset's aspects, or is None if they cannot be read.
+
+        Send these before the asset's properties, which record the tables that it used to fill.
+        """
         properties, lineage = (None if stored is None else stored.get(name, {}) for name in STORED_ASPECTS)
         filled = (properties or {}).get("customProperties", {}).get(TABLES, "").splitlines()
         for table in sorted(set(filled) - self.tables) if self.complete else ():
@@ -38,7 +44,10 @@ class Made:
 
 
 def extracted(urn: str, upstreams: Iterable[str], downstreams: Iterable[str]) -> Iterator[Proposal]:
-    """Only ever added, as nothing says that an extractor names all of them in each run."""
+    """The writes for edges from a user's extractor.
+
+    They are never removed, as it may not name all of them in each run.
+    """
     yield from edges.of_dataset(urn, _EXTRACTED, set(upstreams) - {urn})
     for downstream in sorted(set(downstreams) - {urn}):
         yield from edges.of_dataset(downstream, _EXTRACTED, [urn])

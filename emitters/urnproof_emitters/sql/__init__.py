@@ -29,7 +29,10 @@ class Parsed(NamedTuple):
 
 
 def parse(sql: str | Sequence[str], platform: str) -> Parsed:
-    """Never raises. A sequence is one session, and `platform` is a DataHub platform's name."""
+    """Find the tables in SQL of a DataHub `platform`.
+
+    A sequence of texts is run as one session. Never raises.
+    """
     texts = [sql] if isinstance(sql, str) else sql
     if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
         return Parsed((), "the SQL is neither text nor a sequence of texts")

@@ -115,7 +115,7 @@ class Changes(Queries):
         self._joined(cursor, scope, target)
 
     def _assigned(self, cursor: Cursor, scope: Scope, items: list[Item]) -> list[Table]:
-        """MySQL changes the tables whose columns are assigned."""
+        """The tables that a MySQL UPDATE writes: those whose columns are assigned."""
         tables = [(item.alias,) if item.alias else item.table for item in items if item.table]
         owners: list[Table] = []
         while not owners or cursor.take(","):
@@ -129,7 +129,7 @@ class Changes(Queries):
         return owners
 
     def _change(self, names: list[Table], items: list[Item]) -> None:
-        """The items that these names mean are written, and the others are read."""
+        """Mark the FROM items that these names refer to as written, and the others as read."""
         places: dict[Table, list[int]] = {}
         for place, (table, alias) in enumerate(items):
             for known_as in {(alias,)} if alias else {table, table[-1:]} if table else ():

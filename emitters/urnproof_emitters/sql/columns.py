@@ -1,6 +1,7 @@
-"""Which columns of a target are filled by the selected expression of their own name.
+"""Finds the target columns that are filled by a selected expression of the same name.
 
-SQL goes by position and OpenLineage's parser by name, so its column lineage holds only where the two agree.
+SQL fills columns by position, but OpenLineage's parser matches them by name. Its column lineage is right only
+where the two agree.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +21,10 @@ Names = list[str]
 
 
 def filled_by_name(sql: str, platform: str, schema: Sequence[str]) -> Callable[[str], bool]:
-    """A test of a target column. `schema` is the target's columns in order, or empty if they are unknown."""
+    """A function that says whether a target column is filled by name.
+
+    `schema` is the target's columns in order, or empty if unknown.
+    """
     try:
         names = _agreeing(sql, dialect_of(platform), [column_name.lower() for column_name in schema])
     except (TooDeep, Unsure):
@@ -29,7 +33,7 @@ def filled_by_name(sql: str, platform: str, schema: Sequence[str]) -> Callable[[
 
 
 def _agreeing(sql: str, dialect: Dialect, schema: Names) -> set[str] | None:
-    """None stands for all."""
+    """The target columns for which position and name agree. None means all of them."""
     if len(sql) > MAX_CHARACTERS:
         raise Unsure
     statements = split(sql, dialect)
@@ -73,7 +77,10 @@ def _selects(level: Sequence[Token]) -> bool:
 
 
 def _target(cursor: Cursor, dialect: Dialect, schema: Names) -> Names | None:
-    """Moves from the verb to the query. None if the query names the columns."""
+    """Read the target's column names, moving the cursor from the verb to the query.
+
+    None if the query names the columns.
+    """
     if cursor.key() == "SELECT":
         return None
     if cursor.take("CREATE"):

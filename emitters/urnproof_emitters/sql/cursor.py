@@ -28,7 +28,7 @@ _POSTGRES_NAME_BYTES = 63
 
 
 class Unsure(Exception):
-    """Its message says why a statement was not understood."""
+    """A statement was not understood. The message says why."""
 
 
 class Name(NamedTuple):
@@ -44,7 +44,7 @@ def fold(token: Token, dialect: Dialect) -> str:
 
 
 def local_key(name: str, dialect: Dialect) -> str:
-    """What a folded alias, CTE or temporary table is looked up by."""
+    """The key by which an alias, a CTE or a temporary table is looked up, once its case is folded."""
     return name if dialect.family in ("postgres", "snowflake") else name.lower()
 
 

@@ -1,4 +1,4 @@
-"""What differs between databases."""
+"""The differences between the SQL dialects that matter for finding tables."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -19,7 +19,10 @@ def _escaped(quote: str) -> str:
 
 
 def _like_python(quote: str) -> str:
-    """Raw strings end at the same place: in them too, a backslash keeps the next quote from closing."""
+    """The pattern of a string with Python's quoting.
+
+    It fits raw strings too, where a backslash also keeps the next quote from closing.
+    """
     triple = quote * 3
     return (
         rf"{triple}(?:[^\\]|\\.)*?{triple}|(?!{triple}){quote}[^{quote}\\\n]*(?:\\.[^{quote}\\\n]*)*{quote}"

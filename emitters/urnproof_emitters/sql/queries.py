@@ -14,7 +14,7 @@ _QUERY_ENDS = SET_OPERATORS | {"INTO"}
 class Queries(Sources):
     @abstractmethod
     def body(self, cursor: Cursor, scope: Scope) -> None:
-        """What may follow WITH, or be a CTE."""
+        """Parse a query's body: what follows WITH, or the inside of a CTE."""
 
     @abstractmethod
     def into(self, cursor: Cursor) -> None: ...

@@ -11,7 +11,7 @@ _IMPLICIT_RECURSION = ("snowflake", "mssql", "ansi")
 
 
 class Ctes(NamedTuple):
-    """A WITH clause, seen from the body of its CTE number `place`, or from behind the last."""
+    """The CTEs of a WITH clause that are visible inside its CTE number `place`, or after the last."""
 
     outer: "Ctes | None"
     names: dict[str, tuple[int, str]]

@@ -93,7 +93,9 @@ def _opens_block(source: Source, session: Session) -> bool:
 
 
 def _assume_the_worst(text: str, session: Session) -> None:
-    """A statement that is not understood may still change what later names mean."""
+    """Update the session for a statement that was not understood, as it may have changed what later names
+    mean.
+    """
     text = re.sub(r"--.*", "", text)
     if re.search(_CHANGES_SCHEMA, text):
         session.schema = UNKNOWN
@@ -153,7 +155,7 @@ def _other(first: str, cursor: Cursor, source: Source, found: Statements, sessio
 
 
 def _refuse_second_statement(cursor: Cursor) -> None:
-    """SQL Server needs no semicolon between statements."""
+    """Give up if another statement seems to start here. SQL Server needs no semicolon between statements."""
     for ahead in range(len(cursor.tokens)):
         if cursor.key(ahead) in _STATEMENT_STARTS and cursor.key(ahead - 1) != "ON":
             raise Unsure("statements without a semicolon between them")

@@ -67,7 +67,7 @@ class Session:
         return made
 
     def suspect(self, name: str) -> None:
-        """From here on, this name may or may not be a temporary table's."""
+        """Note that from here on this name may or may not mean a temporary table."""
         self.create_temporary((name,)).certain = False
 
     def holds(self, name: Table) -> bool:

@@ -1,4 +1,4 @@
-"""FROM clauses. They are parsed strictly: a word that has no known place in one ends the attempt."""
+"""Parses FROM clauses. It is strict: at a word that has no known place in one, it gives up."""
 
 from typing import NamedTuple
 
@@ -52,7 +52,7 @@ class Sources(Expressions):
             cursor.position += 1
 
     def items(self, cursor: Cursor, scope: Scope) -> list[Item]:
-        """A FROM clause without its first word."""
+        """Parse a FROM clause, starting after its first word."""
         found: list[Item] = []
         while True:
             if cursor.key() == GROUP:

@@ -1,4 +1,4 @@
-"""Statements that define, load and unload tables, and the choice between all that name tables."""
+"""Statements that define, load and unload tables, and the dispatch of every statement that names tables."""
 
 import re
 
@@ -38,7 +38,7 @@ class Statements(Changes):
             self.body(cursor, scope)
 
     def create(self, cursor: Cursor) -> None:
-        """What follows CREATE TABLE or CREATE VIEW."""
+        """Parse what follows CREATE TABLE or CREATE VIEW."""
         self.if_absent = cursor.take("IF", "NOT", "EXISTS")
         self.created = self.table(cursor)
         while (key := cursor.key()) != END:

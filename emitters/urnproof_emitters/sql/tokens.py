@@ -1,4 +1,4 @@
-"""Text to statements, each a tree of tokens in which a pair of brackets is one token."""
+"""Splits SQL into statements, each a tree of tokens in which a pair of brackets is one token."""
 
 import re
 from collections.abc import Iterator, Sequence

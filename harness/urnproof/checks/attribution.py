@@ -1,4 +1,4 @@
-"""Which task a URN belongs to, and from that what a snapshot shows of each task."""
+"""Works out which task each URN belongs to, and so what became of each task."""
 
 import re
 from collections import defaultdict
@@ -47,9 +47,9 @@ class Defined(msgspec.Struct, frozen=True):
 
 
 class Doubt(msgspec.Struct, frozen=True):
-    """A reason not to trust what was captured of a task, or with no `task` of a whole pipeline.
+    """A reason not to trust what was captured of a task. With no `task`, it holds for the whole pipeline.
 
-    With `if_declared`, it does not bear on a task that declares no lineage.
+    With `if_declared`, it applies only to tasks that declare lineage.
     """
 
     pipeline: str
@@ -120,7 +120,10 @@ class Attribution:
                     yield Doubt(*key, why, "name")
 
     def _lost_writes(self) -> Iterator[Doubt]:
-        """A lost write that is not a task's own falls on the tasks that name its URN, or else on all."""
+        """Turn lost writes into doubts.
+
+        One that belongs to no task affects the tasks that name its URN, or else all tasks.
+        """
         lost = sorted(loss for loss in self._snapshot.losses if loss.kind in ("dropped", "rejected"))
         owned = {loss: owner for loss in lost if (owner := self._known_owner(loss.urn))}
         users: Mapping[str, set[TaskKey]] = defaultdict(set)

@@ -24,7 +24,10 @@ TaskKey = tuple[str, str]
 
 
 class Task(msgspec.Struct, frozen=True, omit_defaults=True):
-    """`why` it was not checked, and the user's reason if they have `accepted` that."""
+    """What became of one task.
+
+    If it was not checked, `why` is the cause, and `accepted` the user's reason to allow that.
+    """
 
     pipeline: str
     task: str
@@ -51,7 +54,7 @@ class Unread(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Counts(msgspec.Struct, frozen=True):
-    """`accepted` is a part of `not_checked`."""
+    """The number of tasks with each outcome. `accepted` is a part of `not_checked`."""
 
     compared: int = 0
     declares_none: int = 0
@@ -71,7 +74,7 @@ class Totals(Counts, frozen=True):
 
 
 class Acceptance(NamedTuple):
-    """A task that may go unchecked, or a file that may fail to load, by the user's word."""
+    """The user's permission for a task to go unchecked, or for a file to fail to load."""
 
     name: str
     reason: str
@@ -103,7 +106,9 @@ class Coverage(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def gaps(self) -> list[Task | Unread]:
-        """All that was not seen, whether or not it is accepted."""
+        """Every task that was not checked and every file that was not loaded, whether or not it
+        is accepted.
+        """
         return [*self.unread, *(task for task in self.tasks if task.outcome == NOT_CHECKED)]
 
     @property
@@ -112,7 +117,7 @@ class Coverage(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def shortfall(self) -> str | None:
-        """Why finding no difference proves nothing, if that is so."""
+        """Why finding no difference would prove too little. None if enough was compared."""
         tasks = sum(isinstance(gap, Task) for gap in self.open_gaps)
         files = len(self.open_gaps) - tasks
         causes = [f"{count(tasks, 'task')} not checked"] * bool(tasks)
@@ -122,7 +127,9 @@ class Coverage(msgspec.Struct, frozen=True, omit_defaults=True):
         return " and ".join(causes) or None
 
     def accept(self, acceptances: Sequence[Acceptance]) -> tuple["Coverage", list[str]]:
-        """With the reasons filled in, and the names that are stale, as nothing of that name went unseen."""
+        """A copy with the user's reasons filled in, and the accepted names that are stale because nothing of
+        that name went unchecked.
+        """
         reasons = dict(acceptances)
         tasks = [
             msgspec.structs.replace(task, accepted=reasons.get(task.name, ""))
@@ -134,7 +141,7 @@ class Coverage(msgspec.Struct, frozen=True, omit_defaults=True):
         return Coverage(tasks, unread), sorted(reasons.keys() - {gap.name for gap in self.gaps})
 
     def doubting(self, reasons: Mapping[TaskKey, str]) -> "Coverage":
-        """With these tasks not checked."""
+        """A copy in which these tasks are not checked, for these reasons."""
         tasks = [
             msgspec.structs.replace(task, outcome=NOT_CHECKED, why=reasons[task.key])
             if task.key in reasons
@@ -145,7 +152,10 @@ class Coverage(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 def of_both(before: Coverage, after: Coverage) -> Coverage:
-    """One outcome for each task of either side. A reason that holds on one side alone names that side."""
+    """Combine the coverage of two sides into one outcome for each task.
+
+    A cause that holds on one side only names that side.
+    """
     was, now = ({task.key: task for task in side.tasks} for side in (before, after))
     tasks = []
     for key, task in sorted((was | now).items()):

@@ -14,7 +14,10 @@ def label(gap: Task | Unread) -> str:
 
 
 def by_cause(gaps: Iterable[Task | Unread]) -> list[tuple[str, str, str, list[str]]]:
-    """The label, the cause, the user's reason if they have accepted it, and the names. Open ones first."""
+    """For each cause: its label, its text, the user's reason if it is accepted, and the names.
+
+    Accepted ones come last.
+    """
     names = defaultdict(list)
     for gap in gaps:
         names[label(gap), gap.why, gap.accepted].append(gap.name)

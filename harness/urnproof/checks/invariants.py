@@ -23,7 +23,7 @@ _CLOCK_SLACK = 5
 
 
 class Violation(NamedTuple):
-    """A known one is listed by its exact `text`."""
+    """A wrong edge or a violated invariant. A divergence excuses it by listing its exact `text`."""
 
     check: str
     text: str
@@ -47,7 +47,10 @@ def nothing_erased(before: Snapshot, after: Snapshot, kinds: Collection[str], by
 
 
 def seeds_survive(seeded: Snapshot, after: Snapshot, kinds: Collection[str]) -> Iterator[Violation]:
-    """A seed stands for what people and other producers wrote. A job's plain lists are the orchestrator's."""
+    """Check that seeded edges, which stand for what others wrote, are still there.
+
+    Only a job's plain lists may be replaced.
+    """
     kept = Graph.of(after.entities, Level.GRAPH).edges if seeded.entities else {}
     for edge, source in sorted(Graph.of(seeded.entities, Level.GRAPH).edges.items()):
         if edge.kind in kinds and source.field not in _PLAIN_LISTS and edge not in kept:
@@ -81,7 +84,9 @@ def runs_end(snapshot: Snapshot) -> Iterator[Violation]:
 
 
 def clocks_are_true(clocks: Iterable[Clock], start: float, end: float) -> Iterator[Violation]:
-    """Each time lies within the run, whose `start` and `end` are in seconds, and no duration is longer."""
+    """Check that each time lies between `start` and `end`, in seconds, and that no duration is longer than
+    that.
+    """
     first, last = (start - _CLOCK_SLACK) * 1000, (end + _CLOCK_SLACK) * 1000
     for urn, aspect, field, milliseconds in sorted(clocks):
         if field.startswith("duration"):

@@ -25,7 +25,9 @@ class Edges(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def violations(
     expected: dict[str, Edges], snapshot: Snapshot, catalog: Container[str] | None
 ) -> Iterator[Violation]:
-    """`catalog` has the short names of the datasets that ingestion creates.
+    """The edges that are missing or wrong.
+
+    `catalog` has the short names of the datasets that ingestion creates.
 
     Edges between jobs are checked only if the case lists any.
     """

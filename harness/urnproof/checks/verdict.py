@@ -44,7 +44,11 @@ def assess(
     violations: Sequence[Violation],
     divergences: Sequence[Divergence],
 ) -> Assessment:
-    """A divergence excuses exactly what it lists. If some of that does not occur, it is a finding itself."""
+    """Find every reason to fail a case.
+
+    A divergence excuses exactly what it lists. If some of that does not occur, the divergence is reported as
+    stale.
+    """
     listed = {text for divergence in divergences for text in divergence.excuses.violations}
     occurred = {violation.text for violation in violations}
     unlisted = [violation for violation in violations if violation.text not in listed]

@@ -113,7 +113,7 @@ def run(
 @options.as_json
 @options.suite
 def cells(tier: str | None, as_json: bool, suite: Path | None) -> None:
-    """List the cells, a name a line."""
+    """List the cells, one name on each line."""
     import json
 
     from urnproof.suite.suite import Selection, Suite

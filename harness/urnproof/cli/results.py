@@ -59,8 +59,8 @@ def gate(
 ) -> None:
     """Decide from stored results whether an emitter may be released.
 
-    It needs a `match` or `known`, for the present inputs, of every case in every locked cell of the emitter,
-    or in those of --tier and --cell.
+    Every case in every locked cell of the emitter, or in those of --tier and --cell, must have passed with
+    the code, locks and goldens as they are now.
     """
     from urnproof.commands import gate
     from urnproof.suite.suite import Suite

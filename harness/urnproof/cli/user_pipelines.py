@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from urnproof.checks.coverage import Coverage
     from urnproof.commands.compare import Plan
     from urnproof.runner.options import Options
-    from urnproof.suite.cases import Own
+    from urnproof.suite.cases import UserPipelines
 
 _SOURCE = click.Path(exists=True, path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -80,7 +80,7 @@ _strict = click.option(
 )
 
 
-def _world(*, after: bool = False) -> Callable[[Command], Command]:
+def _user_options(*, after: bool = False) -> Callable[[Command], Command]:
     later = {
         f"after-{name}": keywords | {"help": f"--{name} for the later side."}
         for name, keywords in _PER_SIDE.items()
@@ -94,11 +94,11 @@ def _world(*, after: bool = False) -> Callable[[Command], Command]:
     return decorate
 
 
-def _own(path: Path, given: dict[str, Any]) -> "Own":
-    from urnproof.suite.cases import Own
+def _own(path: Path, given: dict[str, Any]) -> "UserPipelines":
+    from urnproof.suite.cases import UserPipelines
 
     names = ("airflow_cfg", "connections", "variables", "unchecked")
-    return Own(
+    return UserPipelines(
         path=str(path),
         python_path=list(map(str, given["python_path"])),
         execute=given["execute"],
@@ -109,7 +109,7 @@ def _own(path: Path, given: dict[str, Any]) -> "Own":
 
 
 def _settings(given: dict[str, Any]) -> dict[str, Any]:
-    """The sensor's config takes booleans."""
+    """The values of --setting, with `true` and `false` as booleans, which the sensor's config needs."""
     return {
         key: {"true": True, "false": False}.get(text.lower(), text) for key, text in given["setting"].items()
     }
@@ -139,7 +139,9 @@ def _plan(path: Path, cell: str, given: dict[str, Any]) -> "Plan":
 
 
 def _refuse_packages(given: dict[str, Any], prefix: str = "") -> None:
-    """For a side that is the user's own Python or image."""
+    """Refuse package options for a side that is the user's own Python or image, where they would change
+    nothing.
+    """
     for name in ("with", "requirements", "constraints"):
         if given[prefix + name]:
             option = f"--{prefix}{name}".replace("_", "-")
@@ -176,7 +178,7 @@ def _runner(folder: Path, given: dict[str, Any], python: str) -> "Options":
     show_default=True,
     help="For the page, the CSV, the JSON and logs.",
 )
-@_world(after=True)
+@_user_options(after=True)
 @_deadline
 @options.runner
 @options.jobs
@@ -231,7 +233,7 @@ def compare(
 @click.option("--cell", required=True, metavar="CELL", help=_CELL)
 @click.option("--out", required=True, type=options.FILE, help="The snapshot to write.")
 @click.option("--logs", type=options.FOLDER, default="reports", show_default=True, help="For the logs.")
-@_world()
+@_user_options()
 @_deadline
 @options.runner
 @options.jobs
@@ -261,7 +263,7 @@ def capture(path: Path, cell: str, out: Path, logs: Path, **given: Any) -> None:
 @click.option(
     "--into", type=options.FOLDER, default=".", help="The folder of the new suite. Default: this one."
 )
-@_world()
+@_user_options()
 @options.jobs
 def init(path: Path | None, cells: tuple[str, ...], into: Path, jobs: int | None, **given: Any) -> None:
     """Make your own DAGs or jobs a suite, with a matrix, goldens and a workflow for GitHub Actions.

@@ -1,4 +1,4 @@
-"""Reviewing and taking proposals: the only code that writes to `golden/`."""
+"""`urnproof accept`: review what `record` proposed, and take it. No other code writes to `golden/`."""
 
 import signal
 import textwrap
@@ -34,7 +34,7 @@ class _Proposal:
 
 
 class Review:
-    """All that is proposed and selected. It is checked whole before anything is taken."""
+    """The selected proposals. They are all checked before any is taken."""
 
     def __init__(self, suite: Suite, out: Path, cells: Sequence[str], cases: Sequence[str]) -> None:
         suite.check_writable()
@@ -100,7 +100,10 @@ class Review:
 
 
 def _merge(current: divergences.File, new: list[divergences.Entry]) -> divergences.File:
-    """A cause that is already listed gains the new scopes and takes the new reason."""
+    """Add new entries to a file.
+
+    A cause that is already listed gains the new scopes and takes the new reason.
+    """
     merged = {entry.cause: entry for entry in current.divergences}
     for entry in new:
         earlier = merged.get(entry.cause)
@@ -130,7 +133,7 @@ def _change(proposal: _Proposal, secrets: Secrets) -> str:
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """Ctrl-C takes effect once the last file is in place."""
+    """Put off Ctrl-C until the block has ended, so that `golden/` is never left half written."""
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
     try:
         yield

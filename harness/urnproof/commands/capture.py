@@ -1,4 +1,4 @@
-"""Running the user's own DAGs or jobs in a cell."""
+"""`urnproof capture`: run the user's own DAGs or jobs once in a cell, and keep what the plugin sent."""
 
 import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -22,7 +22,7 @@ from urnproof.runner.execution import Execution, Work, unknown_setting
 from urnproof.runner.judging import stale_acceptances
 from urnproof.runner.options import Options
 from urnproof.suite import cases, user_config
-from urnproof.suite.cases import Own, Spec
+from urnproof.suite.cases import Spec, UserPipelines
 
 # Given more settings and the pipelines to keep to, it captures again, and runs no task body.
 Again = Callable[[Mapping[str, Any], Sequence[str]], Execution]
@@ -30,7 +30,7 @@ Again = Callable[[Mapping[str, Any], Sequence[str]], Execution]
 
 def spec_for(
     side: Side,
-    own: Own,
+    own: UserPipelines,
     env: dict[str, str],
     settings: dict[str, Any],
     deadline: float,
@@ -44,21 +44,24 @@ def spec_for(
         settings=settings,
         deadline=deadline,
     )
-    return cases.with_world(given, Path(), say)
+    return cases.with_user_config(given, Path(), say)
 
 
 @contextmanager
 def capturing(
     side: Side, spec: Spec, options: Options, processes: Processes, name: str
 ) -> Iterator[tuple[Execution, Again]]:
-    """`name` is that of the folder for its logs."""
+    """Capture one side, and keep its cell running so that it can capture again.
+
+    `name` is the folder for its logs.
+    """
     assert spec.own
     cell, source = dataclasses.replace(side.cell, name=name), Path(spec.own.path)
     options = dataclasses.replace(options, image=side.interpreter or options.image)
     log = options.setup_log(cell)
     write_atomically(log, b"")
     try:
-        with session.start(cell, "fast", spec, options, processes, cases.visible(spec)) as ready:
+        with session.start(cell, "fast", spec, options, processes, cases.source_folders(spec)) as ready:
             log = ready.folder / "capture.log"
             options.status(f"{name}: running {source}")
             executed = ready.perform(Work(source, spec, {}, options.jobs), log)
@@ -86,7 +89,10 @@ def capture(side: Side, spec: Spec, options: Options) -> Execution:
 
 
 def require_settings(names: Iterable[str], executions: Sequence[Execution], plugin: str) -> None:
-    """A setting that was named for this very run, and that no plugin reads, would be tried in vain."""
+    """Refuse a setting from the command line that no plugin has read.
+
+    It is probably a typo, and would change nothing.
+    """
     valid = sorted({name for executed in executions for name in executed.settings})
     for name in user_config.passed_on(dict.fromkeys(names)):
         if name.lower() not in valid:

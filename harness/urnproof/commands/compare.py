@@ -30,7 +30,7 @@ _SIDES = ("before", "after")
 
 
 class Plan(NamedTuple):
-    """`named` are the settings that were given for this side on the command line."""
+    """One side of a comparison. `named` are the settings that were given for it on the command line."""
 
     side: Side
     spec: Spec
@@ -135,7 +135,10 @@ def _lost_with_a_file(was: Execution, now: Execution) -> Iterator[str]:
 def _remedies(
     found: Migration, graph: Graph, was: Execution, after: Plan, again: Again, say: Callable[[str], None]
 ) -> Iterator[tuple[str, str]]:
-    """A setting is named only if, tried on the pipelines concerned, it brings the old URN back."""
+    """Find settings that keep a URN from moving.
+
+    One is named only if trying it on the pipelines concerned brings the old URN back.
+    """
     pending = {
         change.old: change.new
         for change in found.entities

@@ -1,4 +1,4 @@
-"""`urnproof gate`: what an emitter's release requires, held against stored results."""
+"""`urnproof gate`: decide from stored results whether an emitter may be released."""
 
 import shlex
 from collections import defaultdict
@@ -11,7 +11,7 @@ from urnproof.diff.findings import count, printable
 from urnproof.errors import InputError
 from urnproof.render import coverage
 from urnproof.results import gate, merge
-from urnproof.results.files_read import Reads
+from urnproof.results.files_read import FilesRead
 from urnproof.results.model import Results
 from urnproof.suite.suite import Plan, Selection, Suite
 
@@ -26,7 +26,10 @@ class Decision(NamedTuple):
 def decide(
     suite: Suite, paths: Sequence[Path], emitter: str, tier: str | None, cells: Sequence[str]
 ) -> Decision:
-    """`emitter` is one of the matrix, or what `run --emitter` was given. With no tier, all is required."""
+    """Decide for an emitter of the matrix, or for what `run --emitter` was given.
+
+    With no tier, every cell is required.
+    """
     check, plan = _required(suite, emitter, Selection(tier, cells or ["*"]))
     runs: list[Results] = []
     problems = suite.leftovers()
@@ -38,7 +41,7 @@ def decide(
     pairs = {(pair.cell.name, pair.case.name, str(pair.mode)): pair for pair in plan}
     required = dict(zip(pairs, check.inputs(plan), strict=True))
     offered = (result for run in runs for result in run.results)
-    found, evidence = gate.objections(required, offered, Reads(suite).outdated)
+    found, evidence = gate.objections(required, offered, FilesRead(suite).outdated)
     opening = coverage.of_results(evidence)
     scope = f"{count(len(plan), 'result')} in {count(len({key[0] for key in pairs}), 'cell')}"
     if not (found or problems):

@@ -24,7 +24,7 @@ from urnproof.reporters.masking import replace_url_secrets
 from urnproof.results.model import Result, coverage_of
 from urnproof.runner.options import Options
 from urnproof.suite import user_config
-from urnproof.suite.cases import Own, Spec, with_world
+from urnproof.suite.cases import Spec, UserPipelines, with_user_config
 from urnproof.suite.matrix import OFFICIAL, Cell
 from urnproof.suite.suite import Selection, Suite
 
@@ -58,13 +58,16 @@ def _yaml(content: Any) -> bytes:
 def files(
     root: Path,
     cells: Sequence[Cell],
-    own: Own,
+    own: UserPipelines,
     env: dict[str, str],
     settings: dict[str, Any],
     *,
     example: bool,
 ) -> dict[Path, bytes]:
-    """The user's code and configuration stay where they are. With `example`, a DAG is made too."""
+    """The files of the new suite, by path.
+
+    They point at the user's code and do not copy it. With `example`, they include a DAG.
+    """
     if wrong := [cell.name for cell in cells if cell.emitter != OFFICIAL or cell.spec.latest]:
         raise InputError(f"--cell: {wrong[0]} is no locked `{OFFICIAL}` cell, and only those record goldens")
     if len(orchestrators := {cell.spec.orchestrator for cell in cells}) > 1:
@@ -81,7 +84,7 @@ def files(
     if not example:
         # Here a mistake is reported under the path that the user gave, and before anything is written.
         given = Spec(guards="", orchestrator=orchestrator, own=own, env=env, settings=settings)
-        with_world(given, Path(), lambda _: None)
+        with_user_config(given, Path(), lambda _: None)
     env, settings = user_config.without_secrets(config, env, own.not_secret), user_config.passed_on(settings)
 
     def from_case(path: str) -> str:

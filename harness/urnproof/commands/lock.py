@@ -10,7 +10,10 @@ from urnproof.suite.suite import Selection, Suite
 def refresh(
     suite: Suite, tier: str | None, cells: Sequence[str], *, write: bool, upgrade: bool
 ) -> Iterator[tuple[str, bool]]:
-    """Each lock's name, and whether it was out of date. With no selection, that of `tools` is included."""
+    """Resolve the selected locks, and yield each one's name with whether it was out of date.
+
+    With no selection, `tools` is included.
+    """
     if write:
         suite.check_writable()
     selected = [cell for cell in suite.select_cells(Selection(tier, cells or ["*"])) if not cell.spec.latest]

@@ -1,4 +1,4 @@
-"""Proposing goldens, approved output and divergences. Nothing here writes to `golden/`."""
+"""`urnproof record`: propose goldens, approved output and divergences. Nothing here writes to `golden/`."""
 
 import threading
 from collections import defaultdict
@@ -31,14 +31,17 @@ def proposals(out: Path) -> Goldens:
 
 
 def goldens(suite: Suite, plan: Plan, options: Options) -> tuple[list[Result], int]:
-    """Run official cells twice. Gives the results (`match` is two equal runs) and the number proposed."""
+    """Run the official cells twice, and propose their output.
+
+    Returns the results, where `match` means two equal runs, and the number proposed.
+    """
     if not (plan := _recorded(suite, [pair for pair in plan if pair.cell.emitter == OFFICIAL])):
         raise InputError(f"only `{OFFICIAL}` cells record, and no case of one is selected")
     return _propose(suite, plan, options, [])
 
 
 def approved_output(suite: Suite, plan: Plan, options: Options, emitter: str) -> tuple[list[Result], int]:
-    """Likewise for another emitter, which `emitter` names as the user did."""
+    """Like `goldens`, for another emitter's approved output. `emitter` is its name as the user gave it."""
     if any(pair.cell.emitter in (OFFICIAL, CONTROL) for pair in plan):
         raise InputError(
             f"--emitter: {emitter} has no approved output. The official plugin is held to its goldens, "
@@ -89,7 +92,10 @@ def _propose(suite: Suite, plan: Plan, options: Options, words: list[str]) -> tu
 
 
 def _recorded_result(session: Session, pair: Pair, executed: Execution) -> Result:
-    """Of a user's own pipelines, what was seen is proposed, and what was not makes the result an error."""
+    """The result of recording one case.
+
+    For a user's own pipelines it is an error if a task was not checked, though the rest is proposed.
+    """
     result = Result(pair.cell.name, pair.case.name, Verdict.MATCH, 0, coverage=executed.coverage)
     if not pair.case.spec.own:
         return result
@@ -106,7 +112,10 @@ def _recorded_result(session: Session, pair: Pair, executed: Execution) -> Resul
 
 
 def divergence_drafts(check: Check, plan: Plan, options: Options) -> tuple[list[Result], list[Path]]:
-    """Write, for each emitter, exactly what would make its differing cases `known`, less cause and reason."""
+    """Draft, for each emitter, the divergences that would make its differing cases `known`.
+
+    The user adds each cause and reason.
+    """
     check.suite.check_writable()
     plan = [pair for pair in plan if not (pair.cell.spec.latest or pair.case.twin_of)]
     found: dict[str, dict[tuple[str, bytes], set[str]]] = defaultdict(lambda: defaultdict(set))

@@ -29,7 +29,10 @@ _MAX_LISTED = 500
 
 
 class Reporting:
-    """`place` is the file that the settings come from, and `recipe` what the run was asked to do."""
+    """Reports one run of the harness.
+
+    `place` is the file with the settings, and `recipe` is what the run was asked to do.
+    """
 
     def __init__(
         self, settings: ReportingSettings, place: Path, recipe: Mapping[str, Any], say: Callable[[str], None]
@@ -79,7 +82,10 @@ class Reporting:
         )
 
     def create(self, report_to: str | None) -> None:
-        """`report_to` is `datahub` or a file. A top-level `datahub_api` also turns `datahub` on."""
+        """Create the providers.
+
+        `report_to` adds one: `datahub` or a file's path. A top-level `datahub_api` also adds `datahub`.
+        """
         settings, wanted = self._settings, list(self._settings.reporting)
         if (report_to == "datahub" or settings.datahub_api) and all(
             reporter.type != "datahub" for reporter in wanted
@@ -121,7 +127,10 @@ class Reporting:
         self._say(f"warning: the reporter '{reporter.type}' failed: {cause}")
 
     def around(self, work: Callable[[], Results]) -> Exit:
-        """Do the work, and report it however it ends. The work's own failure comes before a reporter's."""
+        """Do the work, and report it however it ends.
+
+        If the work and a reporter both fail, the work's exit code wins.
+        """
         status, results, cause = Status.UNKNOWN, None, None
         try:
             for reporter, provider, context in self._providers:
@@ -191,7 +200,7 @@ def _report(run: Results) -> dict[str, Any]:
 
 
 def _counts(run: Results) -> dict[str, int]:
-    """A result is a work unit."""
+    """The counts for DataHub's run summary, in which each result is one work unit."""
     bad = [result for result in run.results if result.verdict in (Verdict.DIFFERS, Verdict.ERROR)]
     warnings = sum(result.advisory for result in bad)
     return {

@@ -1,4 +1,4 @@
-"""The main job: run each case, and hold it to its golden, its expected edges and the invariants."""
+"""`urnproof run`: run each case, and check it against its golden, its expected edges and the invariants."""
 
 import dataclasses
 import shlex
@@ -16,7 +16,7 @@ from urnproof.files import write_atomically
 from urnproof.processes import Processes
 from urnproof.results import model
 from urnproof.results.digests import Digests, forget, remember, reusable
-from urnproof.results.files_read import Reads
+from urnproof.results.files_read import FilesRead
 from urnproof.results.model import Inputs, Result, Results
 from urnproof.runner import judging, parallel
 from urnproof.runner.execution import Execution
@@ -25,7 +25,7 @@ from urnproof.runner.options import Options
 from urnproof.runner.session import Session
 from urnproof.services.pool import Services
 from urnproof.suite import unchecked
-from urnproof.suite.cases import INGESTION, Case, Outage, Own
+from urnproof.suite.cases import INGESTION, Case, Outage, UserPipelines
 from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell
 from urnproof.suite.suite import Pair, Plan, Selection, Suite
 
@@ -47,14 +47,20 @@ def accept_advice(session: Session, case: Case, result: Result) -> list[str]:
 
 @dataclasses.dataclass(frozen=True)
 class Check:
-    """level: overrides each emitter's own. emitter: a wheel, folder or requirement to run instead."""
+    """A run of a suite.
+
+    `level` overrides each emitter's own, and `emitter` is a wheel, folder or requirement to run in the cells.
+    """
 
     suite: Suite
     level: Level | None = None
     emitter: str | None = None
 
     def plan(self, selection: Selection) -> Plan:
-        """With the user's emitter, the cells of a stack become one."""
+        """The cells and cases to run.
+
+        With the user's emitter, the selected cells of a stack become one cell.
+        """
         plan = self.suite.plan(selection)
         if not self.emitter:
             return plan
@@ -75,7 +81,9 @@ class Check:
 
     @classmethod
     def for_emitter(cls, suite: Suite, emitter: str, selection: Selection) -> tuple["Check", Plan]:
-        """`emitter` is a name in the matrix, for its own cells, or a build to put in the selected ones."""
+        """The plan for one emitter: a name in the matrix, for its own cells, or a build to put into the
+        selected cells.
+        """
         names = {cell.emitter for cell in suite.matrix.cells.values()} - {CONTROL}
         if emitter not in names and not (Path(emitter).exists() or set(emitter) & set("=@<>")):
             raise InputError(
@@ -111,7 +119,7 @@ class Check:
         problems = self.suite.leftovers()
         keys = [(pair.cell.name, pair.case.name) for pair in plan]
         inputs = dict(zip(keys, self.inputs(plan, options.image), strict=True))
-        reads = Reads(self.suite)
+        reads = FilesRead(self.suite)
         found = {
             key: reusable(options.out, *key, inputs[key], reads) if options.changed else None for key in keys
         }
@@ -215,10 +223,10 @@ class Check:
             facts["next"] = [f"{record if moved else propose}   # if the difference is right"]
         return dataclasses.replace(judged, result=msgspec.structs.replace(judged.result, **facts))
 
-    def _traces(self, own: Own, executed: Execution) -> dict[str, object]:
-        """What a user's own pipelines read beside the case's folders, or why that cannot be known."""
+    def _traces(self, own: UserPipelines, executed: Execution) -> dict[str, object]:
+        """The digests of the files that a user's own pipelines read, and why that list may be incomplete."""
         paths = {note.read for note in executed.journal if note.read}
-        reads, changing = Reads(self.suite).digests(paths, executed.started)
+        reads, changing = FilesRead(self.suite).digests(paths, executed.started)
         causes = [changing, *(note.untraced for note in executed.journal)]
         causes += ["they may dial a server"] * bool(own.allow_hosts)
         return {"reads": reads, "untraced": next(filter(None, causes), None)}

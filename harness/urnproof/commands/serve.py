@@ -1,4 +1,4 @@
-"""The life of `urnproof serve`."""
+"""`urnproof serve`: run the mock GMS until a signal stops it."""
 
 import contextlib
 import signal

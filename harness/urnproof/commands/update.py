@@ -54,7 +54,9 @@ def _repinned(requirement: str, newest: dict[str, Version]) -> str:
 
 
 def propose(known: Matrix) -> Iterator[Proposal]:
-    """For each orchestrator, a copy of its last whole stack with every pin at its newest release."""
+    """Propose, for each orchestrator, a copy of its last stack that runs all cases, with every pin at its
+    newest release.
+    """
     whole = {name: stack for name, stack in known.stacks.items() if not (stack.cases or stack.latest)}
     bases = {stack.orchestrator: name for name, stack in whole.items() if not stack.borrows}
     for base in bases.values():
@@ -101,7 +103,9 @@ def _proposal(known: Matrix, base: str, newest: dict[str, Version], news: list[s
 
 
 def _name(known: Matrix, stack: Stack) -> str:
-    """With minor versions if that name is free, else with whole ones, and then the plugin's."""
+    """A free name for a new stack: with minor versions if possible, else with full ones, else with the
+    plugin's too.
+    """
     first, *rest = [(distribution(package), pin) for package in stack.packages if (pin := _pin(package))] or [
         ("", Version("0"))
     ]
@@ -121,7 +125,7 @@ def _locks(known: Matrix, name: str, stack: Stack) -> dict[str, str]:
 
 
 def _extended(path: Path, proposal: Proposal) -> str:
-    """The matrix's own text, with its comments, and the stack after the last."""
+    """The text of `matrix.yaml`, comments included, with the proposed stack added after the last."""
     text = read_text(path).rstrip("\n") + "\n"
     root = yaml.compose(text, yaml.SafeLoader)
     sections = root.value if root else []
@@ -134,7 +138,7 @@ def _extended(path: Path, proposal: Proposal) -> str:
 
 
 def write(proposal: Proposal, known: Matrix, out: Path | None) -> None:
-    """Under `out`, or else into the suite."""
+    """Write a proposed stack and its locks under `out`, or else into the suite."""
     folder = out or known.path.parent
     for name, text in proposal.locks.items():
         write_atomically(folder / "fixtures" / "locks" / name, text.encode())

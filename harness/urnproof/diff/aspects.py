@@ -18,7 +18,10 @@ _SEGMENT = re.compile(r"[./]")
 
 
 def _subject(edge: Edge) -> Edge:
-    """One item of column lineage holds all the edges into a column."""
+    """The edge by which an item is identified.
+
+    One item of column lineage holds all the edges into a column.
+    """
     return edge._replace(to="") if edge.kind == "column" else edge
 
 
@@ -30,7 +33,10 @@ def findings(
     reported_entities: set[str],
     reported_edges: Iterable[Edge],
 ) -> list[Finding]:
-    """`rename` maps every golden URN to the actual one; `pairs` is the part of it that has been reported."""
+    """The differences within aspects.
+
+    `rename` maps every golden URN to the actual one, and `pairs` are the renames that are already reported.
+    """
     explained = set(map(_subject, reported_edges))
     groups: dict[tuple[str, str], list[Place]] = defaultdict(list)
     compared = sorted((rename(old), old) for old in golden)

@@ -19,7 +19,7 @@ _NAME_START = len("urn:li:dataset:(urn:li:dataPlatform:")
 
 
 def _plain(urn: str) -> bytes:
-    """The dataset's name in lower case, with a dot for any punctuation."""
+    """The dataset's name in lower case, with each punctuation mark replaced by a dot."""
     name = urn[urn.find(",", _NAME_START) + 1 : urn.rfind(",")]
     return name.casefold().encode().translate(_PUNCTUATION).strip(b".")
 
@@ -41,7 +41,9 @@ class Catalog:
         self.datasets = datasets
 
     def dangling(self, edges: Iterable[Edge]) -> list[tuple[Edge, str]]:
-        """Each edge to a dataset that it lacks, with the nearest that it has, or "" if none is near."""
+        """Each edge to a dataset that the catalog lacks, with the nearest dataset that it has, or "" if none
+        is near.
+        """
         lacking = [edge for edge in edges if edge.kind in TABLE_KINDS and edge.to not in self.datasets]
         nearest = {urn: self._nearest(urn) for urn in {edge.to for edge in lacking}}
         return [(edge, nearest[edge.to]) for edge in lacking]

@@ -1,4 +1,4 @@
-"""Naming the part of a URN that changed."""
+"""Names the part of a URN that changed, such as its letter case or its platform."""
 
 import os.path
 import re
@@ -27,7 +27,10 @@ def decoded(text: str) -> str:
 
 
 def cause(old: str, new: str, instances: Container[str]) -> Cause:
-    """`instances` are the names of known platform instances, which a catalog prefix looks just like."""
+    """How `old` became `new`.
+
+    `instances` are the known platform instances, to tell them from a catalog prefix.
+    """
     before, after = urns.parse(old), urns.parse(new)
     if before.type != after.type:
         return Cause(old, new, f"entity type {before.type} -> {after.type}")

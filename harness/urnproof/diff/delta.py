@@ -15,7 +15,10 @@ from urnproof.metadata.snapshot import Entities
 
 @dataclass(frozen=True)
 class Delta:
-    """Edges are given with the renames applied. `renamed_edges` are the golden's, under the old names."""
+    """The entities and edges that differ.
+
+    Edges have the renames applied, except `renamed_edges`, which keep the golden's names.
+    """
 
     renames: dict[str, str]
     missing: set[str]
@@ -26,7 +29,10 @@ class Delta:
 
 
 def delta(golden: Graph, actual: Graph, shared: set[str], written: tuple[Entities, Entities]) -> Delta:
-    """`shared` are URNs known to be on both sides, though they may be in only one of these partial graphs."""
+    """Compare two graphs, which may be partial.
+
+    `shared` are further URNs that are known to be on both sides.
+    """
     gone, new = golden.entities - actual.entities - shared, actual.entities - golden.entities - shared
     # A flow or a dataset may be named only inside its children's URNs, and they can still follow it.
     old_parents, new_parents = _parents(gone) - actual.entities, _parents(new) - golden.entities

@@ -1,4 +1,6 @@
-"""Accepted causes of difference, and their removal from a comparison. One that does not occur is stale."""
+"""Applies divergences: removes the accepted differences from a comparison, and reports those that no longer
+occur.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -12,7 +14,10 @@ from urnproof.metadata import urns
 
 
 class Link(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """An exact edge. Only a tag may leave out `of`, for an emitter that puts it on all that it writes."""
+    """An edge as a divergence lists it.
+
+    A tag may leave out `of`, for an emitter that tags everything it writes.
+    """
 
     of: str | None = None
     edge: str
@@ -21,9 +26,9 @@ class Link(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
 
 
 class Excuses(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """How an emitter's output departs from the golden, and the texts of its known `violations`.
+    """What a divergence excuses: exact differences from the golden, and the texts of known `violations`.
 
-    A missing URN takes its edges with it.
+    Listing a URN as missing also excuses its missing edges.
     """
 
     rewritten: dict[str, str] = {}
@@ -44,7 +49,9 @@ class Divergence(NamedTuple):
 
 
 def rewriter(divergences: Sequence[Divergence]) -> Callable[[str], str]:
-    """A job follows its flow and a column its dataset."""
+    """A function that applies the listed rewrites to a URN. Rewriting a flow rewrites its jobs, and a dataset
+    its columns.
+    """
     rewritten = {old: new for divergence in divergences for old, new in divergence.excuses.rewritten.items()}
 
     def rewrite(urn: str) -> str:
@@ -107,7 +114,10 @@ def stale(divergence: Divergence, entries: Sequence[object]) -> Finding:
 
 
 def drafted(delta: Delta) -> Excuses:
-    """What would excuse this difference. What is missing is named as it is after the rewrites."""
+    """The excuses that would cover exactly this difference.
+
+    Missing URNs are named as they are after the rewrites.
+    """
     rewritten = dict(sorted(delta.renames.items()))
     rewrite = rewriter([Divergence("", "", Excuses(rewritten=rewritten))])
     edges = {edge: source for edge, source in delta.missing_edges.items() if delta.missing.isdisjoint(edge)}

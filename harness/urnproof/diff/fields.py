@@ -1,4 +1,4 @@
-"""Where two values of one aspect differ."""
+"""Finds the fields in which two values of one aspect differ."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -68,7 +68,10 @@ def _set_differences(
 
 
 def list_differences(expected: list[Any], actual: list[Any], path: str) -> Iterator[Difference]:
-    """Equal ends are set aside first, so that one inserted item does not shift all that follow."""
+    """The differences between two lists.
+
+    Equal starts and ends are set aside, so that one inserted item does not shift the rest.
+    """
     shorter = min(len(expected), len(actual))
     start = next((at for at in range(shorter) if expected[at] != actual[at]), shorter)
     end = next((at for at in range(shorter - start) if expected[-1 - at] != actual[-1 - at]), shorter - start)

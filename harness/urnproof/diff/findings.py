@@ -39,7 +39,7 @@ def count(number: int, noun: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Names come from DAGs, so control characters in them must not reach a terminal, nor passwords."""
+    """Text that is safe to print: control characters are escaped, and passwords in URLs are masked."""
     text = replace_url_secrets(text)
     if text.isprintable():
         return text

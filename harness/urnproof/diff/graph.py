@@ -16,7 +16,10 @@ class Level(str, Enum):
 
 
 class Edge(NamedTuple):
-    """`of` has a `kind` of link `to` something. `note` is an owner's type or a column edge's downstream."""
+    """A link from the entity `of` to `to`.
+
+    `note` is an owner's type, or a column edge's downstream column.
+    """
 
     of: str
     kind: str
@@ -108,7 +111,10 @@ def _edges(urn: str, aspect: str, held: Any) -> Iterator[tuple[Edge, Source]]:
 
 
 def mentioned(entities: Entities) -> set[str]:
-    """Every URN that is written or referred to. A key aspect only repeats its entity's URN."""
+    """Every URN that is written or referred to.
+
+    Key aspects are skipped, as they only repeat their entity's URN.
+    """
     found = set(entities)
     add, keys = found.add, {entity.key.name for entity in registry().entities.values()}
     for aspects in entities.values():
@@ -119,7 +125,7 @@ def mentioned(entities: Entities) -> set[str]:
 
 
 def sources(entities: Entities, wanted: set[str]) -> dict[str, Source]:
-    """For each wanted URN, its own first aspect or else the first field that refers to it."""
+    """Where each wanted URN occurs: in its own first aspect, or else in the first field that refers to it."""
     found = {urn: Source(urn, min(entities[urn], default=""), "") for urn in wanted if urn in entities}
     for urn in sorted(entities):
         if len(found) == len(wanted):

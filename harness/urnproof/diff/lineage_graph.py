@@ -1,4 +1,6 @@
-"""The datasets and jobs of a snapshot and the lineage between them, beside another's, for drawing."""
+"""The lineage graph that the pages draw: datasets, jobs and edges, each marked as the same,
+added or removed.
+"""
 
 from typing import Literal
 
@@ -13,14 +15,14 @@ State = Literal["same", "added", "removed"]
 NAMED = ("dataset", "dataFlow", "dataJob")
 
 
-class Picture(msgspec.Struct, frozen=True):
-    """An edge is the places of two nodes, upstream first."""
+class LineageGraph(msgspec.Struct, frozen=True):
+    """A graph for drawing. An edge holds the indexes of two nodes, upstream first."""
 
     nodes: list[tuple[str, State]]
     edges: list[tuple[int, int, State]]
 
     def graph(self) -> Graph:
-        """The later side."""
+        """The graph of the later side: everything that was not removed."""
         names = [urn for urn, _ in self.nodes]
         edges = (Edge(names[to], "upstream", names[of]) for of, to, state in self.edges if state != "removed")
         return Graph(
@@ -39,12 +41,12 @@ def lineage(graph: Graph) -> set[tuple[str, str]]:
     }
 
 
-def draw(before: Snapshot | None, after: Snapshot) -> Picture:
+def draw(before: Snapshot | None, after: Snapshot) -> LineageGraph:
     now = Graph.of(after.entities, Level.GRAPH)
     was = Graph.of(before.entities, Level.GRAPH) if before else now
     names = sorted(urn for urn in was.entities | now.entities if urns.entity_type(urn) in NAMED)
     place, old, new = {urn: at for at, urn in enumerate(names)}, lineage(was), lineage(now)
-    return Picture(
+    return LineageGraph(
         [(urn, _state(urn in was.entities, urn in now.entities)) for urn in names],
         [(place[a], place[b], _state((a, b) in old, (a, b) in new)) for a, b in sorted(old | new)],
     )

@@ -17,7 +17,10 @@ _LABELS = ("corpuser", "corpGroup", "tag", "glossaryTerm", "domain", "dataPlatfo
 
 
 class Change(NamedTuple):
-    """`old` is left behind and `new` appears. With both, the catalog gets one entity twice."""
+    """An entity that changes: `old` is left behind and `new` appears.
+
+    If both are set, the catalog gets a duplicate.
+    """
 
     cause: str
     old: str
@@ -25,7 +28,10 @@ class Change(NamedTuple):
 
 
 class Migration(NamedTuple):
-    """Edges have their new names. `kept` are all edges of the later side."""
+    """The changes to entities and edges.
+
+    Edges have their new names, and `kept` are all the edges of the later side.
+    """
 
     entities: list[Change]
     lost: list[Edge]
@@ -35,9 +41,9 @@ class Migration(NamedTuple):
 
 
 def lasting(whole: Graph, left_out: Callable[[str], bool]) -> Graph:
-    """Flows, jobs, datasets and their lineage. Runs are new each time, so they cannot move.
+    """The part of a graph that lasts between runs: flows, jobs, datasets and their lineage.
 
-    `left_out` takes a flow, a job or a run of one.
+    `left_out` says of a flow, a job or a run whether to drop it.
     """
     edges, hidden, linked, removed = {}, set(), set[str](), set()
     for edge, source in whole.edges.items():
@@ -57,7 +63,9 @@ def lasting(whole: Graph, left_out: Callable[[str], bool]) -> Graph:
 
 
 def respelled(before: Graph, after: Graph, instances: Collection[str]) -> list[Change]:
-    """Owners, tags and the like that keep their name and get another URN. A new or lost one is no move."""
+    """Owners, tags and the like that keep their name but get another URN. Those that are only new or lost are
+    left out.
+    """
     was, now = (
         {urn for urn in side.entities if urns.entity_type(urn) in _LABELS} for side in (before, after)
     )

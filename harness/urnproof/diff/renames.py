@@ -1,6 +1,8 @@
-"""Pairing URNs that are gone with URNs that are new. Every step is a hash join, so the time is linear.
+"""Pairs URNs that are gone with URNs that are new, to report them as renames.
 
-A wrong pair only words a difference badly: whatever it leaves unexplained is still reported.
+Every step is a hash join, so the time is linear.
+
+A wrong pair only makes a report less clear: whatever it leaves unexplained is still reported.
 """
 
 import re
@@ -39,7 +41,10 @@ class Pairing:
                 self._pair(old, news[key])
 
     def by_name(self) -> None:
-        """From the strictest likeness to the loosest, with the children of each pair following it."""
+        """Pair by name, from the strictest likeness to the loosest.
+
+        The jobs and columns of a pair follow it.
+        """
         self._children()
         for parts in ((0, 2), (0,), (2,), ()):
             paired = len(self.pairs)
@@ -68,7 +73,7 @@ class Pairing:
             self._children()
 
     def by_likeness(self, golden: Iterable[Edge], actual: Iterable[Edge]) -> None:
-        """Datasets whose names share most words: first among the ends of one job's edges, then anywhere."""
+        """Pair the datasets whose names share most words: first among those of one job, then anywhere."""
         if not (self.gone and self.new):
             return
         old_slots, new_slots = _slots(golden, self.gone, self.pairs), _slots(actual, self.new, {})
@@ -79,7 +84,10 @@ class Pairing:
         self._children()
 
     def _vote(self, old_clues: Clues, new_clues: Clues) -> None:
-        """A clue that just one URN has on each side is a vote. A pair needs the most votes of both."""
+        """Pair by clues.
+
+        A clue that exactly one URN has on each side is a vote, and each URN must be the other's favourite.
+        """
         olds, news = _unique_clues(self.gone, old_clues), _unique_clues(self.new, new_clues)
         votes = Counter((old, news[clue]) for clue, old in olds.items() if clue in news)
         best: dict[str, list[tuple[int, str]]] = defaultdict(list)
@@ -114,7 +122,9 @@ def _fold(name: str) -> str:
 
 
 def _name_key(kept: tuple[int, ...], cut: int, fold: Callable[[str], str]) -> Key:
-    """The name, less `cut` leading segments, with the `kept` parts: 0 is the platform and 2 the env."""
+    """A key made of the name without `cut` leading segments, and of the `kept` parts: 0 is the platform and 2
+    the env.
+    """
 
     def key(urn: str) -> Hashable:
         entity_type, parts = urns.parse(urn)
@@ -131,7 +141,7 @@ def _name_key(kept: tuple[int, ...], cut: int, fold: Callable[[str], str]) -> Ke
 
 
 def _flow_key(urn: str) -> Hashable:
-    """A flow without its platform instance, for where one instance has become another."""
+    """A key for a flow without its platform instance, to pair flows whose instance has changed."""
     entity_type, parts = urns.parse(urn)
     rest = parts[1].partition(".")[2] if entity_type == "dataFlow" else ""
     return (parts[0], rest, parts[2]) if rest else None
@@ -169,7 +179,7 @@ def _edge_key(edges: dict[str, list[Edge]], pairs: dict[str, str], unpaired: set
 
 
 def _words(urn: str) -> Words:
-    """Of a dataset's name, whatever the punctuation and the letter case. Other URNs have none."""
+    """The words of a dataset's name, ignoring punctuation and letter case. Other URNs have none."""
     entity_type, parts = urns.parse(urn)
     return tuple(_WORD.findall(_fold(parts[1]))) if entity_type == "dataset" else ()
 
@@ -179,7 +189,7 @@ def _words_key(urn: str) -> Hashable:
 
 
 def _slots(edges: Iterable[Edge], wanted: set[str], pairs: dict[str, str]) -> dict[str, set[tuple[str, str]]]:
-    """For each wanted URN, who has an edge to it and of which kind."""
+    """For each wanted URN, its slots: which entities have an edge to it, and of which kind."""
     slots = defaultdict(set)
     for edge in edges:
         if edge.to in wanted:
@@ -196,7 +206,7 @@ def _phrases(words: Words) -> set[Hashable]:
 
 
 def _clues(slots: dict[str, set[tuple[str, str]]], phrases: Callable[[Words], set[Hashable]]) -> Clues:
-    """Each phrase of a name, within each of its slots."""
+    """A URN's clues: each phrase of its name, combined with each of its slots."""
 
     def clues(urn: str) -> Iterable[Hashable]:
         words = _words(urn) if urn in slots else ()

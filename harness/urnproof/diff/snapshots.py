@@ -34,10 +34,12 @@ _WRITE_WORDS = {
 
 @dataclass(frozen=True)
 class Diff:
-    """The snapshots are equal at the level, but for the divergences, if there are no `findings`.
+    """The result of a comparison.
 
-    `notes` are writes that a GMS loses in the same way on both sides. `delta` is what the findings say
-    of entities and edges, as data.
+    With no `findings`, the snapshots are equal at that level, apart from the divergences.
+
+    `notes` are writes that a GMS loses on both sides alike. `delta` has the differing entities and edges as
+    data.
     """
 
     findings: list[Finding]
@@ -113,7 +115,9 @@ def diff(
 
 
 def _write_findings(golden: Snapshot, actual: Snapshot, rename: Callable[[str], str]) -> list[Finding]:
-    """Aspects that both sides hold, but that were written in another way. A golden may not say how."""
+    """Aspects that both sides hold but wrote differently, as by UPSERT and by PATCH. An older golden does not
+    say, and matches any.
+    """
     if golden.kinds is None or not (golden.kinds or actual.kinds):
         return []
     groups: dict[tuple[str, str, str], list[Place]] = defaultdict(list)

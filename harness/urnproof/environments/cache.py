@@ -1,4 +1,6 @@
-"""Folders that are built once and then shared, by runs that may start together or be killed."""
+"""The cache: folders that are built once and then shared, safely even if runs start together or
+are killed.
+"""
 
 import fcntl
 import os
@@ -22,9 +24,9 @@ def folder(
     processes: Processes,
     usable: Callable[[Path], bool] = Path.exists,
 ) -> Path:
-    """The folder `name`, built if need be. It counts as built only once its mark has been written.
+    """The cached folder `name`, built first if need be. It counts as built only once a marker file says so.
 
-    `build` gets the lock's descriptor to pass to its processes, so that one which outlives a killed harness
+    `build` gets the lock's file descriptor to pass to its processes. One that outlives a killed harness then
     still keeps other runs out.
     """
     path = root() / name

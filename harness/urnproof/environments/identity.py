@@ -9,7 +9,10 @@ from urnproof.suite.matrix import Cell
 
 
 def installed(cell: Cell, image: Interpreter | None) -> Installed | None:
-    """None if the versions are not known until they are resolved, as for a `latest` cell or a range."""
+    """The digests of a cell's packages.
+
+    None if their versions are not known beforehand, as for a `latest` cell or a range.
+    """
     build = folder_digest(cell.source.resolve()) if cell.source else cell.requirement or ""
     if cell.spec.latest or (cell.replaced and not (build := user_plugin.build(build))):
         return None

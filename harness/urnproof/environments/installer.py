@@ -1,4 +1,7 @@
-"""uv, for resolving and installing. It alone gets the user's environment, for their index and proxy."""
+"""Runs uv to resolve and install packages.
+
+Only uv gets the user's environment variables, for their index and proxy.
+"""
 
 import os
 import re
@@ -42,7 +45,7 @@ class Installer:
         keep: str = "",
         options: Sequence[str] = (),
     ) -> str:
-        """A lock. Pins in `prefer` move only when they must, and pins in `keep` never do."""
+        """Resolve a lock. Pins in `prefer` move only when they must, and pins in `keep` never do."""
         with tempfile.TemporaryDirectory(prefix="urnproof-") as scratch:
             wanted, kept, lock = (Path(scratch, name) for name in ("in.txt", "keep.txt", "lock.txt"))
             wanted.write_text("\n".join(requirements))
@@ -71,6 +74,8 @@ class Installer:
 
 
 def local_builds(lock: str) -> dict[str, str]:
-    """The digest of each package that a lock takes from a folder or a file, as its name does not fix it."""
+    """The digest of each package that a lock takes from a local folder or file, since its content can change
+    under one name.
+    """
     paths = {name: Path(unquote(path)) for name, path in _LOCAL.findall(lock)}
     return {name: folder_digest(path) if path.is_dir() else file_digest(path) for name, path in paths.items()}

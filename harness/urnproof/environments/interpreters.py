@@ -13,14 +13,17 @@ from urnproof.producers.interface import Producer
 
 _PROBE = """
 import importlib.metadata as m, json, os, sys
-packages = {each.metadata["Name"] or "unnamed": each.version or "0" for each in list(m.distributions())[::-1]}
+packages = {dist.metadata["Name"] or "unnamed": dist.version or "0" for dist in list(m.distributions())[::-1]}
 print(json.dumps({"executable": sys.executable, "base": os.path.realpath(sys.executable),
                   "version": "%d.%d" % sys.version_info[:2], "packages": packages}))
 """
 
 
 class Interpreter(msgspec.Struct, frozen=True):
-    """`base` is the real file behind `executable`. `image` is the image's id, if it is in one."""
+    """A Python and its packages.
+
+    `base` is the real file behind `executable`, and `image` the id of the image that holds it, if any.
+    """
 
     executable: str
     base: str

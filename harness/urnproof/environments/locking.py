@@ -16,7 +16,7 @@ _AT_ONCE = 6
 
 
 def resolve(matrix: Matrix, wanted: Sequence[Locked], *, upgrade: bool) -> Iterator[tuple[Locked, str]]:
-    """The lock that each should have. Without `upgrade`, pins that still fit stay as they are."""
+    """Resolve these locks. Without `upgrade`, pins that still fit stay as they are."""
     started: dict[str, Future[str]] = {}
 
     def solve(locked: Locked) -> str:

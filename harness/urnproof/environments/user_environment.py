@@ -29,7 +29,10 @@ def resolve(
     constraints: Path | None,
     say: user_packages.Say,
 ) -> Side:
-    """`name` is a cell, `python:PATH` or `image:NAME`. The last two are used as they are."""
+    """The side that `name` stands for: a cell, `python:PATH` or `image:NAME`.
+
+    The last two are used as they are.
+    """
     kind, _, place = name.partition(":")
     if place and kind in ("python", "image"):
         return _own(
@@ -45,7 +48,7 @@ def resolve(
 
 
 def _own(suite: Suite, name: str, found: Interpreter) -> Side:
-    """It takes the API of the matrix's emitter that it has installed."""
+    """The side for a user's own Python. It is driven like the matrix's emitter that it has installed."""
     fitting = {
         (cell.spec.orchestrator, cell.distribution): cell
         for cell in suite.matrix.cells.values()

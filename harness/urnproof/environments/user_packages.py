@@ -1,4 +1,4 @@
-"""A cell with the user's own packages."""
+"""Applies a user's `--with`, `--requirements` and `--constraints` to a cell."""
 
 import dataclasses
 import re
@@ -65,7 +65,10 @@ def customised(
     constraints: Path | None,
     say: Say = lambda line: None,
 ) -> Cell:
-    """`pins` replace the cell's own or add to them. The cell's, which are what is compared, come next."""
+    """A copy of the cell with the user's packages.
+
+    `pins` win over the cell's own, which win over the user's files.
+    """
     if not (pins or requirements or constraints):
         return cell
     chosen = {

@@ -18,7 +18,10 @@ from urnproof.suite.matrix import Cell, Matrix, distribution
 
 
 def requirement(given: str, processes: Processes) -> str:
-    """A requirement for a wheel, a project folder or a requirement. A new build gives a new text."""
+    """Turn a wheel, a project folder or a requirement into a requirement.
+
+    A new build gives a different one.
+    """
     path = Path(given)
     if path.is_dir():
         with tempfile.TemporaryDirectory(prefix="urnproof-") as scratch, tempfile.NamedTemporaryFile() as log:
@@ -52,7 +55,10 @@ def _cached_wheel(wheel: Path, processes: Processes) -> str:
 
 
 def replace(matrix: Matrix, cell: Cell, wanted: str) -> Cell:
-    """Another build of an emitter that the stack has keeps that emitter's API, level and divergences."""
+    """The cell with the user's plugin in it.
+
+    A build of an emitter that the stack has keeps that emitter's API, level and divergences.
+    """
     name = distribution(wanted)
     for sibling in matrix.cells.values():
         if sibling.stack == cell.stack and sibling.distribution == name:
@@ -71,7 +77,10 @@ def replace(matrix: Matrix, cell: Cell, wanted: str) -> Cell:
 
 
 def build(wanted: str) -> str:
-    """What identifies the build, on any machine. Empty for a range or a URL, whose contents may change."""
+    """Text that identifies the build on any machine.
+
+    Empty for a range or a URL, whose contents may change.
+    """
     parsed, wheels = Requirement(wanted), (cache.root() / "wheels").as_uri()
     if parsed.url:
         return parsed.url.removeprefix(wheels) if parsed.url.startswith(wheels) else ""

@@ -32,7 +32,10 @@ Say = Callable[[str], None]
 
 @dataclass(frozen=True)
 class Environment:
-    """`key` is the digest of what is installed. `overlay` holds an emitter that was built from its source."""
+    """An installed environment.
+
+    `key` is the digest of its packages, and `overlay` a folder with an emitter that was built from source.
+    """
 
     python: Path
     key: str
@@ -51,7 +54,7 @@ class Environment:
     def driver(
         self, arguments: Sequence[str], home: Path, env: Mapping[str, str], access: Access
     ) -> tuple[list[str], dict[str, str]]:
-        """The command and the variables that run the driver. `access` binds only a container."""
+        """The command and the variables that run the driver. `access` applies only in a container."""
         command = [str(self.python), "-m", "urnproof_driver", *arguments]
         clean = variables(self.python, home, self.overlay) | dict(env)
         if not self.image:
@@ -61,7 +64,10 @@ class Environment:
 
 
 def variables(python: Path, home: Path, overlay: Path | None = None) -> dict[str, str]:
-    """Nothing is inherited: no credential, proxy or setting of the user's reaches a cell."""
+    """The variables of a cell's processes.
+
+    None is inherited, so no credential, proxy or setting of the user's reaches a cell.
+    """
     return {
         "PATH": f"{python.parent}{os.pathsep}/usr/local/bin{os.pathsep}{os.defpath}",
         "HOME": str(home),
@@ -158,7 +164,10 @@ def _on_image(cell: Cell, built: Environment, image: Interpreter, installer: Ins
 
 
 def _beside(cell: Cell, found: Interpreter, installer: Installer) -> Environment:
-    """An orchestrator that the user has installed, with the cell's emitter laid over it if it has another."""
+    """Use an orchestrator that the user has installed.
+
+    If it lacks the cell's emitter, that is added as an overlay.
+    """
     if (
         rivals := sorted(cell.rivals & found.packages.keys())
         if cell.spec.producer.loads_installed_plugins
@@ -183,7 +192,10 @@ def _beside(cell: Cell, found: Interpreter, installer: Installer) -> Environment
 
 
 def _with_source(cell: Cell, environment: Environment, installer: Installer) -> Environment:
-    """Apart from the virtualenv, so that an edit of the emitter costs one build and no cell an install."""
+    """Build the emitter from its source, as an overlay.
+
+    An edit of the emitter then costs one build, and no new virtualenv.
+    """
     if not (source := cell.source):
         return environment
     if source == REPORTERS:
@@ -199,7 +211,9 @@ def _with_source(cell: Cell, environment: Environment, installer: Installer) -> 
 
 
 def _with_reporters(base: Environment, installer: Installer) -> Environment:
-    """As much of the harness as a recipe imports, with its entry points and none of its dependencies."""
+    """Add this harness's reporters and entry points as an overlay, without the rest of it or its
+    dependencies.
+    """
     own = importlib.metadata.distribution(HARNESS)
     listed = {name: own.read_text(name) or "" for name in ("METADATA", "entry_points.txt")}
 
@@ -234,7 +248,10 @@ def _installed(site: Path) -> dict[str, str]:
 
 
 def _check(python: Path, minor: str, lock: str) -> dict[str, str]:
-    """The installed versions. A result for other versions than the lock's would be about another cell."""
+    """The installed versions.
+
+    Raises if they are not the lock's, since the result would then be about another cell.
+    """
     prefix = python.parent.parent
     site = prefix / "lib" / f"python{minor}" / "site-packages"
     if not (site.is_dir() and (prefix / "pyvenv.cfg").exists()):

@@ -1,8 +1,8 @@
-"""What a GMS does with a batch. It takes one as a transaction, or else each write by itself.
+"""How a GMS applies a batch of writes: as one transaction, or each write by itself.
 
 A sync request is a transaction. An async one goes through Kafka, where the default consumer takes one write
-at a time and the quickstart's takes a batch. Beside a default server's losses, those that only the
-quickstart's would have are reported as `fragile`.
+at a time and the quickstart's takes a batch. Writes that only the quickstart would lose are reported as
+`fragile`.
 """
 
 from collections import defaultdict
@@ -19,7 +19,10 @@ _WHOLE_BATCH = "its whole batch is lost with it"
 
 
 def apply(store: Store, writes: Sequence[Write], fatal: Container[Problem], *, later: bool) -> list[Write]:
-    """Gives what was stored. Raises the Refusal of a `fatal` problem that is found before the reply."""
+    """Apply a batch, and return the writes that were stored.
+
+    A `fatal` problem that is found before the reply raises Refusal.
+    """
     if not later:
         return _transaction(store, _untangled(store, writes), fatal, "rejected")
     early = {problem for problem in Problem if problem in fatal and problem not in FOUND_LATE}
@@ -41,7 +44,7 @@ def apply(store: Store, writes: Sequence[Write], fatal: Container[Problem], *, l
 
 
 def _consumed_together(store: Store, writes: Sequence[Write], early: set[Problem]) -> list[Write]:
-    """Alternate validation looks only at the envelope before the reply."""
+    """Apply an async batch as the quickstart does. It checks only the envelopes before it replies."""
     for write in writes:
         if (refusal := store.refusal_on_sight(write)) and refusal.problem in early - _THROWN:
             store.lose("rejected", str(refusal), write)
@@ -56,7 +59,10 @@ def _consumed_together(store: Store, writes: Sequence[Write], early: set[Problem
 
 
 def _transaction(store: Store, writes: Sequence[Write], fatal: Container[Problem], kind: str) -> list[Write]:
-    """Every write is validated before any is tried. Time series are then sent first, and stay."""
+    """Apply a batch as a transaction.
+
+    Every write is validated first. Time series are sent before the rest, and stay if that fails.
+    """
     losses = set(store.losses) if len(writes) > 1 else None
     try:
         return store.apply(writes, fatal, kind)
@@ -73,7 +79,7 @@ def _transaction(store: Store, writes: Sequence[Write], fatal: Container[Problem
 
 
 def _untangled(store: Store, writes: Sequence[Write]) -> list[Write]:
-    """The writes that have the effect which these have in one transaction."""
+    """Writes that, applied one by one, have the effect that these have in one transaction."""
     changed: dict[int, Write | None] = {}
     for at, reason in _tangles(store, writes):
         store.lose("dropped", reason, writes[at])
@@ -94,7 +100,10 @@ def _is_conditional_create(write: Write) -> bool:
 
 
 def _tangles(store: Store, writes: Sequence[Write]) -> Iterator[tuple[int, str]]:
-    """A transaction applies every write in memory, and only then skips a CREATE of what exists."""
+    """The index of each write that a skipped CREATE spoils, with the reason.
+
+    A transaction applies every write in memory, and only then skips a CREATE of something that exists.
+    """
     contested = {
         (write.urn, write.aspect) for write in writes if write.headers and _is_conditional_create(write)
     }

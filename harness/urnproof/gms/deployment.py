@@ -28,7 +28,9 @@ _ENVS_SINCE = dict.fromkeys(["PRD", "SBX", "SIT", "TST"], "1.2.0") | {"CERT": "1
 
 
 class Deployment(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """With `quickstart` it has that setup's batch consumer, alternate validation and strict URNs.
+    """A kind of server.
+
+    `quickstart` turns on that setup's batch consumer, alternate validation and strict URNs.
 
     `forbidden` are the entity types on which the token lacks the privilege Edit Entity.
     """
@@ -41,7 +43,7 @@ class Deployment(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_field
         return _release(self.version) >= _release(_SINCE[ability])
 
     def unknown_env(self, text: str) -> str | None:
-        """The env of a dataset's URN in this text, if the release does not know it yet."""
+        """A message if the text holds a dataset URN with an env that this release does not know yet."""
         found = (pattern := _later_envs(self.version)) and pattern.search(text)
         return f"{self.version} has no env {found[1]}" if found else None
 
@@ -71,7 +73,7 @@ def strict_urn_problem(urn: str) -> str | None:
 
 
 def long_descriptions(value: Any) -> Iterator[int]:
-    """The sizes of those that the search index would refuse, of an entity or of its columns."""
+    """The sizes of the descriptions, of an entity or its columns, that are too long for the search index."""
     columns = (*value.get("fields", ()), *value.get("editableSchemaFieldInfo", ()))
     for holder in (value, *columns):
         text = holder.get("description") if isinstance(holder, dict) else None

@@ -45,7 +45,7 @@ class Schedule:
         self._began: float | None = None
 
     def strike(self, *, write: bool) -> Fault | None:
-        """What happens to the next request."""
+        """The fault that the next request meets, if any."""
         fault = self.fault
         if fault.only == ("reads" if write else "writes"):
             return None

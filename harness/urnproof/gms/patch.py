@@ -1,4 +1,7 @@
-"""PATCH as a GMS applies it: chosen lists become maps by identity, so that paths hold URNs, not indexes."""
+"""Applies a PATCH as a GMS does.
+
+Some lists are first turned into maps by key, so that paths hold URNs and not indexes.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -148,7 +151,10 @@ def _lists(document: Value, keys: Keys) -> Iterator[tuple[Value, str, Sequence[s
 
 
 def _make_parents(document: Value, operation: Value, deployment: Deployment) -> None:
-    """Creating the target of a removal too is what makes it harmless to remove something absent."""
+    """Create the missing steps of a path.
+
+    A removal's target is created too, so removing something absent is harmless.
+    """
     parts = JsonPointer(operation["path"]).parts
     while len(parts) > 1 and not parts[-1] and not deployment.has("empty last step"):
         parts.pop()

@@ -60,7 +60,10 @@ def _records(path: Path) -> list[wire.Proposal]:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Reading a file allocates millions of objects and no cycles; the collector would double the time."""
+    """Pause the garbage collector.
+
+    Reading a file allocates millions of objects and no cycles, so it would only double the time.
+    """
     collecting = gc.isenabled()
     gc.disable()
     try:

@@ -54,7 +54,7 @@ class Call(NamedTuple):
 
 
 class UnknownRoute(Exception):
-    """The mock cannot answer, so it cannot vouch for what the caller does next."""
+    """The mock does not implement this request, so the rest of the run would prove nothing."""
 
 
 def error(status: int, message: str) -> Reply:
@@ -215,7 +215,10 @@ def _graphql(call: Call) -> Reply:
 
 
 def _trace(call: Call) -> Reply:
-    """Every write has been applied before its reply, so none is ever pending."""
+    """The status of an async write.
+
+    It is never pending, since the mock applies every write before it replies.
+    """
 
     def status(urn: str, aspect: str) -> dict[str, Any]:
         stored = aspect in call.store.read(urn) or bool(call.store.events(urn, aspect))

@@ -1,4 +1,4 @@
-"""The little search that plugins use: scrolling entities, and filtering a time series."""
+"""The few searches that plugins use: scrolling entities, and filtering a time series."""
 
 import bisect
 from collections.abc import Callable

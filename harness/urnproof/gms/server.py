@@ -103,7 +103,10 @@ class MockGms:
         self._loop.close()
 
     def reset(self, deployment: Deployment | None = None) -> None:
-        """Forget all that was stored and asked, and end every fault. It may become another `deployment`."""
+        """Forget all stored aspects and requests, and end every fault.
+
+        With `deployment`, behave as that server from now on.
+        """
         self.heal()
         with self._lock:
             self._store = Store(deployment=deployment or self._store.deployment)

@@ -17,7 +17,7 @@ from urnproof.metadata.schema import Value, registry
 from urnproof.metadata.snapshot import REPLACED, WRITE_KINDS, Clock, Entities, Loss, Snapshot, WriteKinds
 
 if TYPE_CHECKING:
-    from urnproof.gms.pieces import Pieces
+    from urnproof.gms.large_aspects import Pieces
 
 # The change types that a proposal may have, each with the kind of write that it is.
 _KINDS = {
@@ -30,7 +30,7 @@ _KINDS = {
 
 
 class Problem(Enum):
-    """Why a write is not stored. Each endpoint has its own answer to each."""
+    """Why a write is not stored. Each endpoint maps these to its own statuses."""
 
     URN_SYNTAX = auto()
     URN = auto()
@@ -57,7 +57,7 @@ class Refusal(Exception):
         self.problem = problem
 
     def named(self) -> "Refusal":
-        """With its write's URN and aspect in the message."""
+        """A copy with the write's URN and aspect in its message."""
         refusal = Refusal(self.problem, f"{self.write.urn} {self.write.aspect}: {self}")
         refusal.write = self.write
         return refusal
@@ -86,10 +86,15 @@ Memo = dict[tuple[str, bytes], tuple[Value, validation.Unknown]]
 
 
 class Store:
-    """Stored values are never changed in place, so they can be shared. Not safe between threads."""
+    """The aspects that a GMS holds.
+
+    Stored values are never changed in place, so they can be shared. Not thread-safe.
+    """
 
     def __init__(self, memo: Memo | None = None, deployment: Deployment | None = None) -> None:
-        """Without a `deployment` it only replays a file, and asks nothing that depends on one."""
+        """Without a `deployment`, the store only replays files, and skips the checks that depend on the kind
+        of server.
+        """
         self.deployment, self._is_live = deployment or Deployment(), deployment is not None
         self._registry = registry()
         self._memo = memo
@@ -104,7 +109,10 @@ class Store:
     def apply(
         self, writes: Iterable[Write], fatal: Container[Problem] = (), kind: str = "rejected"
     ) -> list[Write]:
-        """Gives what was stored. A `fatal` problem is a loss of this `kind`, undoes all, and is raised."""
+        """Apply writes one by one, and return those that were stored.
+
+        A `fatal` problem undoes them all, is recorded as a loss of this `kind`, and raises Refusal.
+        """
         stored = []
         self.dropped.clear()
         self._undo = [] if fatal else None
@@ -128,7 +136,7 @@ class Store:
         return stored
 
     def refusal_on_sight(self, write: Write) -> Refusal | None:
-        """What is wrong with a write, whatever is stored."""
+        """The refusal that this write would get whatever is stored, if any."""
         try:
             self._check_envelope(write)
             if write.change != "PATCH":
@@ -225,7 +233,10 @@ class Store:
         return _conditions_hold(write, versions, current)
 
     def _note_kind(self, write: Write, *, is_new: bool = False) -> None:
-        """Of all the ways in which an aspect was written, the one that can erase most is kept."""
+        """Record how an aspect was written.
+
+        Of several kinds of write, the one that can erase most is kept.
+        """
         kind, place = write.kind or _KINDS[write.change], (write.urn, write.aspect)
         earlier = self._kinds.get(place, REPLACED)
         if kind != earlier and (is_new or WRITE_KINDS.index(kind) > WRITE_KINDS.index(earlier)):
@@ -279,7 +290,7 @@ class Store:
 
     def _patched(self, write: Write, current: Version | None, unknown: validation.Unknown) -> Version:
         from urnproof.gms import patch
-        from urnproof.gms.pieces import Pieces
+        from urnproof.gms.large_aspects import Pieces
 
         try:
             change = patch.parse(write.body)
@@ -322,7 +333,7 @@ class Store:
         return {name: Version(value, 1, 0) for name, value in added.items()} | self._versions[urn]
 
     def events(self, urn: str, aspect: str) -> list[Value]:
-        """Newest first."""
+        """The events of a time series, newest first."""
         series = self._events.get(urn, {}).get(aspect, {})
         return sorted(series.values(), key=lambda event: event["timestampMillis"])[::-1]
 
@@ -376,7 +387,10 @@ def _platform(urn: str) -> str | None:
 
 
 def _conditions_hold(write: Write, versions: dict[str, Version] | None, current: Version | None) -> bool:
-    """False for a write that asked to be skipped if its target exists. Other failures raise a Refusal."""
+    """Check a write's conditions.
+
+    False if it asked to be skipped because its target exists. Other failures raise Refusal.
+    """
     headers = {name.lower(): text for name, text in (write.headers or {}).items()}
     if (write.change == "CREATE" and current) or (write.change == "CREATE_ENTITY" and versions is not None):
         if headers.get("if-none-match") == "*":

@@ -28,7 +28,10 @@ class Malformed(ValueError):
 
 
 class Write(msgspec.Struct, gc=False):
-    """`kind` is set where the write only restores an aspect, and says how that came to be."""
+    """One write of one aspect.
+
+    `kind` is set when a snapshot is read back, and says how the aspect was first written.
+    """
 
     entity_type: str
     urn: str
@@ -123,7 +126,7 @@ def _urn_from_key(proposal: Proposal, restli: bool) -> str:
 
 
 def snapshot_writes(snapshots: Snapshots) -> Iterator[Write]:
-    """A legacy MCE upserts each of its aspects, which it names by their records."""
+    """The writes of legacy MCEs. Each upserts its aspects, which it names by their record types."""
     for kind, snapshot in snapshots.items():
         entity_type = kind.rpartition(".")[2].removesuffix("Snapshot")
         for tagged in snapshot.aspects:

@@ -123,7 +123,7 @@ def canonical(aspect: str, value: Value) -> Value:
 
 
 def canonical_events(aspect: str, events: Iterable[Value]) -> list[Value]:
-    """Events in time order, each with its rank for its time. Ties keep their order of arrival."""
+    """The events in time order, with each time replaced by its rank. Ties keep their order of arrival."""
     in_order = sorted(events, key=lambda event: event["timestampMillis"])
     return [{**canonical(aspect, event), "timestampMillis": rank} for rank, event in enumerate(in_order, 1)]
 
@@ -162,7 +162,7 @@ def clock_values(aspect: str, value: Value) -> list[tuple[str, int]]:
 
 
 def without_clocks(value: Any) -> Any:
-    """Mask by name alone, for content that has no schema because a GMS refused it."""
+    """Mask clock values by their names alone, in content that has no schema because a GMS refused it."""
     if isinstance(value, list):
         return [without_clocks(item) for item in value]
     if isinstance(value, dict):

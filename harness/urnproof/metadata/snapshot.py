@@ -54,7 +54,11 @@ class Clock(NamedTuple):
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`kinds` has the aspects that were not replaced. It is None if the source does not say how they came."""
+    """The aspects of each entity.
+
+    `kinds` says how each aspect was written, if that was not by replacing it. It is None if the source does
+    not say.
+    """
 
     entities: Entities
     losses: frozenset[Loss] = frozenset()

@@ -80,7 +80,9 @@ def unescape(text: str) -> str:
 
 
 def short_name(urn: str) -> str:
-    """`platform,name`, with `,ENV` unless it is PROD; or a job's own name, without Dagster's module."""
+    """`platform,name` for a dataset, with `,ENV` unless that is PROD. For a job, its own name without the
+    cases' module.
+    """
     kind, parts = parse(urn)
     if kind == "dataset":
         return ",".join([parts[0].rpartition(":")[2], parts[1], *({parts[2]} - {"PROD"})])

@@ -238,7 +238,9 @@ def _urn(field: Field) -> Check:
 
 
 def _with_targets(field: Field, inner: Check) -> Check:
-    """A relationship may be declared on a field that holds records, with a path like `/*/destinationUrn`."""
+    """Add a check of the entity types that a field's relationships lead to, along paths like
+    `/*/destinationUrn`.
+    """
     paths = {
         tuple(path.split("/")[1:]): {target.lower() for target in about["entityTypes"]}
         for path, about in field.get("Relationship", {}).items()

@@ -51,7 +51,7 @@ def option_of(variable: str) -> tuple[str, str] | None:
 
 
 def options(text: str, path: Path | None, env: Mapping[str, str]) -> Options:
-    """Those of `airflow.cfg`, and those of the environment over them."""
+    """The options of `airflow.cfg`, overridden by those in the environment."""
     parser = configparser.RawConfigParser(strict=False)
     try:
         parser.read_string(text, str(path))

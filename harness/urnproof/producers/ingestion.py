@@ -89,6 +89,6 @@ def _host() -> dict[str, Any]:
 
 
 def _written(snapshot: Snapshot) -> dict[str, int]:
-    """The cases' sources write each aspect of a dataset once."""
+    """The counts that the run summary should have. The cases' sources write each aspect of a dataset once."""
     datasets = [aspects for urn, aspects in snapshot.entities.items() if urns.entity_type(urn) == "dataset"]
     return {"numEntities": len(datasets), "numAspects": sum(map(len, datasets))}

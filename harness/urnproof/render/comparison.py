@@ -25,7 +25,7 @@ _VERBS = {"input": "reads", "output": "writes", "after": "runs after", "upstream
 
 
 class Group(NamedTuple):
-    """Each row is two texts: the old and the new, or a thing and what is said of it."""
+    """A section of the comparison. Each row is two texts: an old and a new name, or a name and a remark."""
 
     title: str
     advice: str
@@ -48,9 +48,10 @@ def _edge(edge: Edge) -> tuple[str, str]:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`remedies` are by old URN. `stale` are names that the user has accepted in vain.
+    """What `compare` found.
 
-    `leaks` are the aspects in which a plugin sent a secret.
+    `remedies` maps an old URN to the setting that keeps it. `stale` are accepted names that were checked
+    after all, or are gone. `leaks` are the aspects in which a plugin sent a secret.
     """
 
     before: str
@@ -217,5 +218,5 @@ class Comparison:
 
 
 def _inert(text: str) -> str:
-    """A spreadsheet would run a cell that starts so."""
+    """Put an apostrophe in front of text that a spreadsheet would run as a formula."""
     return f"'{printable(text)}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else printable(text)  # noqa: RUF001

@@ -19,7 +19,10 @@ _LOG_BYTES, _ALL_LOGS_BYTES = 16_000, 4_000_000
 
 
 class _Shared:
-    """Most stacks give the same picture and the same reasons, so the page holds each once."""
+    """A table of distinct values.
+
+    Most stacks have the same graph and the same reasons, so the page holds each only once.
+    """
 
     def __init__(self) -> None:
         self.values: list[object] = []

@@ -12,7 +12,7 @@ _TAGS = {Verdict.DIFFERS: "failure", Verdict.ERROR: "error", Verdict.SKIPPED: "s
 
 
 def _add(parent: xml.Element, tag: str, **attributes: str) -> xml.Element:
-    """XML cannot hold control characters, even escaped."""
+    """Add an element. Control characters are replaced, since XML cannot hold them even when escaped."""
     return xml.SubElement(parent, tag, {name: printable(text) for name, text in attributes.items()})
 
 

@@ -1,4 +1,6 @@
-"""A run as DataHub's aspects: the three that `datahub ingest` sends, and the run summary that it does not."""
+"""Describes a run as DataHub aspects: the three that `datahub ingest` sends, and the run summary, which it
+does not.
+"""
 
 import contextlib
 import json
@@ -42,7 +44,10 @@ def source_urn(ctx: Context) -> str:
 
 
 def request_urn(ctx: Context) -> str:
-    """DataHub's own executor gives the run the URN of a request that it has made."""
+    """The URN of the run's execution request.
+
+    Under DataHub's own executor, that is a request which it has made.
+    """
     prefix = "urn:li:dataHubExecutionRequest:"
     return ctx.run_id if ctx.run_id.startswith(prefix) else prefix + ctx.run_id
 
@@ -76,7 +81,9 @@ def opening(ctx: Context, recipe: str, millis: int) -> list[Proposal]:
 
 
 def _structured(report: Mapping[str, Any]) -> str:
-    """It must stay JSON, so one that is too long loses its largest parts."""
+    """The report as JSON. If it is too long its largest parts are dropped, since cutting the text would break
+    the JSON.
+    """
     parts = dict(report)
     for name in sorted(parts, key=lambda name: -len(json.dumps(parts[name]))):
         if len(json.dumps(parts)) <= MAX_REPORT:
@@ -101,7 +108,7 @@ def result(ctx: Context, status: Status, report: Mapping[str, Any], started: int
 
 
 def _host() -> dict[str, Any]:
-    """What this system does not tell is left out."""
+    """Figures about this machine. Those that the system does not provide are left out."""
     found: dict[str, Any] = {"systemHostName": socket.gethostname(), "operatingSystemName": platform.system()}
     found["numProcessors"] = os.cpu_count()
     with contextlib.suppress(AttributeError, ValueError, OSError):
@@ -114,7 +121,10 @@ def _host() -> dict[str, Any]:
 def summary(
     ctx: Context, status: Status, report: Mapping[str, Any], recipe: str, millis: int
 ) -> list[Proposal]:
-    """On a job of the flow in which DataHub keeps the pipeline's checkpoints."""
+    """The writes for the run summary.
+
+    It goes on a job of the flow in which DataHub keeps the pipeline's checkpoints.
+    """
     name, job_name = ctx.pipeline_name or ctx.source_type, f"{ctx.source_type}_run_summary"
     flow = mce_builder.make_data_flow_urn("datahub", name, "prod")
     job = mce_builder.make_data_job_urn_with_flow(flow, job_name)

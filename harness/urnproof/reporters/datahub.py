@@ -36,7 +36,10 @@ def _now() -> int:
 
 
 def _in_background(work: Callable[[], None]) -> "futures.Future[None]":
-    """An executor's threads would keep the process alive for as long as a request hangs."""
+    """Run work in a daemon thread.
+
+    An executor's threads would keep the process alive for as long as a request hangs.
+    """
     future: futures.Future[None] = futures.Future()
 
     def run() -> None:
@@ -51,7 +54,10 @@ def _in_background(work: Callable[[], None]) -> "futures.Future[None]":
 
 
 class DatahubProvider(Provider):
-    """`emitter` is a pipeline's own. Without `execution` only the run summary is sent."""
+    """Reports a run to DataHub, through a pipeline's own `emitter` if one is given.
+
+    Without `execution` only the run summary is sent.
+    """
 
     def __init__(
         self, config: Mapping[str, Any], ctx: Context, emitter: Any = None, *, execution: bool = True

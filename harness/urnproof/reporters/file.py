@@ -22,7 +22,9 @@ class FileProvider(Provider):
         return cls(Path(config["filename"]).expanduser())
 
     def on_start(self, ctx: Context) -> None:
-        """So that a run which is killed does not leave the last one's status."""
+        """Overwrite the last report now, so that a run which is killed does not leave an earlier status
+        behind.
+        """
         self.on_completion(Status.UNKNOWN, {}, ctx)
 
     def on_completion(self, status: Status, report: Mapping[str, Any], ctx: Context) -> None:

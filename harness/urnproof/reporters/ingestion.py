@@ -26,7 +26,7 @@ _SAMPLED = re.compile(r"sampled of (\d+) total")
 
 
 class _Tally:
-    """A sink reports from threads of its own."""
+    """Counts what the sink has written. The sink calls it from threads of its own."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
@@ -55,14 +55,19 @@ class _Counting(WriteCallback):
 
 
 def _total(entries: list[Any]) -> int:
-    """A report keeps a sample of a long list, and ends it with how many there were."""
+    """The true length of a list in a report.
+
+    A report keeps only a sample of a long list, and ends it with the total.
+    """
     sampled = entries and isinstance(entries[-1], str) and _SAMPLED.search(entries[-1])
     return int(sampled[1]) if sampled else len(entries)
 
 
 class RunSummaryProvider(PipelineRunListener):
-    """DataHub calls `on_completion` while the sink may still be writing, and not at all if the source cannot
-    be made. So this counts what the sink confirms, and reports when the sink has closed.
+    """Sends the run summary once the sink has closed, with the counts that the sink confirmed.
+
+    DataHub's `on_completion` will not do: it is called while the sink may still be writing, and not at all if
+    the source cannot be created.
     """
 
     def __init__(self, config: Mapping[str, Any], ctx: Any, sink: Any) -> None:

@@ -49,7 +49,10 @@ def replace_url_secrets(text: str, replace: Callable[[str], str] = lambda secret
 
 class Masker:
     def __init__(self, configs: Iterable[object] = (), expanded: Iterable[str] = ()) -> None:
-        """It learns the secrets in `configs`. `expanded` are the values of variables, which all count."""
+        """Learn the secrets in `configs`.
+
+        `expanded` are the values of environment variables, which all count as secrets.
+        """
         found = set(expanded)
         for config in configs:
             _learn(config, found, secret=False)

@@ -20,7 +20,10 @@ class ConfigError(ValueError):
 
 @dataclass
 class Context:
-    """`recipe` and `log` are masked. `log` and `counts`, named as in the run summary, come at the end."""
+    """What a provider knows about the run. `recipe` and `log` are masked.
+
+    `log` and `counts`, which has the names of DataHub's run summary, are filled in at the end.
+    """
 
     run_id: str
     source_type: str
@@ -38,14 +41,17 @@ class Provider(ABC):
     @classmethod
     @abstractmethod
     def create(cls, config: Mapping[str, Any], ctx: Context) -> "Provider":
-        """Raise ConfigError for a bad config. Send and write nothing yet: a dry run calls this too."""
+        """Make the provider, or raise ConfigError for a bad config.
+
+        Send and write nothing yet: a dry run calls this too.
+        """
 
     @abstractmethod
     def on_start(self, ctx: Context) -> None: ...
 
     @abstractmethod
     def on_completion(self, status: Status, report: Mapping[str, Any], ctx: Context) -> None:
-        """`report` is masked, and plain JSON."""
+        """Report the end of the run. `report` is masked, and plain JSON."""
 
 
 def check_keys(

@@ -11,9 +11,9 @@ import urnproof
 from urnproof.diff.graph import Level
 from urnproof.files import digest, folder_digest, read_text, value_digest, write_atomically
 from urnproof.reporters.masking import replace_url_secrets
-from urnproof.results.files_read import Reads
+from urnproof.results.files_read import FilesRead
 from urnproof.results.model import Inputs, Result, case_folder
-from urnproof.suite.cases import Case, LoadedOwn, visible
+from urnproof.suite.cases import Case, LoadedPipelines, source_folders
 from urnproof.suite.goldens import Golden
 from urnproof.suite.matrix import Cell
 from urnproof.suite.secrets import HIDDEN, masked
@@ -30,7 +30,10 @@ class Installed(NamedTuple):
 
 
 class Digests:
-    """They hold no path and no line ends, so they are the same in any checkout."""
+    """Computes the digests of a result's inputs.
+
+    They ignore paths and line ends, so they are the same in any checkout.
+    """
 
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
@@ -58,11 +61,11 @@ class Digests:
 
     def _case(self, case: Case) -> str:
         fixtures, tools = self._suite.root / "fixtures" / "services", self._suite.matrix.tools
-        sources = visible(case.spec) if case.spec.own else [case.source]
+        sources = source_folders(case.spec) if case.spec.own else [case.source]
         folders = [case.folder, *sources, *(fixtures / name for name in case.spec.services)]
         spec = case.spec
         lock = [self._file(tools.lock)] if tools and case.spec.services and tools.lock.exists() else []
-        accepted = spec.own.accepted if isinstance(spec.own, LoadedOwn) else []
+        accepted = spec.own.accepted if isinstance(spec.own, LoadedPipelines) else []
         given = msgspec.to_builtins([spec.settings, spec.env, spec.connections, spec.variables, accepted])
         # The job that gates may not have the secrets of the job that ran.
         mask = spec.secrets.masker(msgspec.json.encode(given).decode(), HIDDEN)
@@ -90,8 +93,11 @@ def forget(out: Path, cell: str, case: str) -> None:
         path.unlink()
 
 
-def reusable(out: Path, cell: str, case: str, inputs: Inputs | None, reads: Reads) -> Result | None:
-    """Only one that passed: a failure may have been the machine's."""
+def reusable(out: Path, cell: str, case: str, inputs: Inputs | None, reads: FilesRead) -> Result | None:
+    """The stored result, if it passed with these same inputs.
+
+    A failure is never reused, as the machine may have caused it.
+    """
     try:
         kept = msgspec.json.decode((case_folder(out, cell, case) / _FILE).read_bytes(), type=Result)
     except (OSError, msgspec.DecodeError):

@@ -1,4 +1,4 @@
-"""The files that a user's own pipelines read as they ran. A result is evidence only while they stay."""
+"""The files that a user's own pipelines read as they ran. A result counts only while those are unchanged."""
 
 import os
 from collections.abc import Iterable
@@ -11,8 +11,11 @@ from urnproof.results.model import Result
 from urnproof.suite.suite import Suite
 
 
-class Reads:
-    """A name is a path from the suite's folder, so that it holds in any checkout. A listing's ends in `/`."""
+class FilesRead:
+    """Digests of files and folder listings, by their path from the suite's folder.
+
+    A listing's path ends in `/`.
+    """
 
     def __init__(self, suite: Suite) -> None:
         self._root = suite.root.resolve()
@@ -20,7 +23,7 @@ class Reads:
         self._digest = memo(self._digest_now)
 
     def digests(self, paths: Iterable[str], started: float) -> tuple[dict[str, str], str | None]:
-        """The digests of what a run read, and why they prove nothing if a file changed after its start."""
+        """The digests of what a run read. If a file changed after the run started, none, and the reason."""
         found = {}
         for path in sorted(paths):
             is_near = os.path.commonpath([path, self._root]) != os.sep

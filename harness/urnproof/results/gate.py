@@ -20,9 +20,9 @@ class Objection(NamedTuple):
 def objections(
     required: Mapping[Key, Inputs | None], results: Iterable[Result], outdated: Outdated
 ) -> tuple[list[Objection], list[Result]]:
-    """One for each required cell, case and mode that has not passed with exactly its present inputs.
+    """An objection for each required cell, case and mode that has not passed with exactly its present inputs.
 
-    Beside them, one result for each that has run with those inputs.
+    Also returns one result for each that has run with those inputs.
     """
     offered: dict[tuple[str, str], list[Result]] = defaultdict(list)
     for result in results:

@@ -17,7 +17,7 @@ _WORST_FIRST = [Verdict.DIFFERS, Verdict.ERROR, Verdict.KNOWN, Verdict.MATCH, Ve
 
 
 class Unreadable(InputError):
-    """A file that is there, and is not whole results."""
+    """A results file that is cut short or is not valid."""
 
 
 class _Head(msgspec.Struct):
@@ -25,7 +25,7 @@ class _Head(msgspec.Struct):
 
 
 def files(paths: Sequence[Path]) -> list[Path]:
-    """A folder stands for every results.json below it."""
+    """The results files among these paths. A folder stands for every results.json below it."""
     found: dict[Path, Path] = {}
     for path in paths:
         if not (inside := sorted(path.rglob(FILE)) if path.is_dir() else [path] * path.exists()):
@@ -68,7 +68,10 @@ class Merged:
     folders: dict[tuple[str, str, str], Path]
 
     def kept(self, result: Result, name: str) -> Path | None:
-        """A file of the case, beside its results. No path that the results themselves name is opened."""
+        """A file that the case left beside its results.
+
+        Paths inside the results are not trusted, and never opened.
+        """
         root = self.folders[result.key].resolve()
         for path in (
             case_folder(root, result.cell, result.case) / name,
@@ -80,7 +83,7 @@ class Merged:
 
 
 def merge(paths: Sequence[Path]) -> Merged:
-    """Of two results for one case, the worse is shown."""
+    """Merge results files. Of two results for one case, the worse is kept."""
     runs = {path: read(path) for path in files(paths)}
     chosen: dict[tuple[str, str, str], tuple[Result, Path]] = {}
     problems = [
@@ -107,7 +110,7 @@ class Changes(NamedTuple):
 
 
 def changes(earlier: Results, now: Results) -> Changes:
-    """A case that is new and fails is newly broken."""
+    """The cases that are newly broken or fixed. A new case that fails counts as newly broken."""
     failed = {result.key for result in earlier.results if result.verdict in (Verdict.DIFFERS, Verdict.ERROR)}
     failing = [result for result in now.results if result.verdict in (Verdict.DIFFERS, Verdict.ERROR)]
     return Changes(

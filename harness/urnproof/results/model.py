@@ -9,7 +9,7 @@ import msgspec
 from urnproof.checks.coverage import Coverage
 from urnproof.checks.verdict import Verdict
 from urnproof.diff.findings import Finding
-from urnproof.diff.lineage_graph import Picture
+from urnproof.diff.lineage_graph import LineageGraph
 from urnproof.errors import Exit
 from urnproof.files import write_atomically
 from urnproof.reporters.masking import replace_url_secrets
@@ -38,14 +38,13 @@ class Inputs(msgspec.Struct, frozen=True):
 
 
 class Result(msgspec.Struct, frozen=True, omit_defaults=True):
-    """`reason` says why there is an error or a skip. `next` are the commands to run next.
+    """The result of one case in one cell. docs/commands.md describes each field.
 
-    `parity`, `truth` and `violations` say how things are, whether or not they are listed as known.
-    `approved` says how the output stands beside the emitter's approved output, if it has one.
-    An `advisory` result is of an unlocked cell, and only warns.
+    `parity`, `truth` and `violations` say how things are, whether or not a divergence excuses them. An
+    `advisory` result is of an unlocked cell, and only warns.
 
-    Of a user's own pipelines: `leaks` are the aspects in which a secret was sent, and `reads` the digests of
-    the files that they read. `untraced` says why those may not be all.
+    For a user's own pipelines, `leaks` are the aspects in which a secret was sent, `reads` are the digests of
+    the files that they read, and `untraced` says why those may not be all.
     """
 
     cell: str
@@ -70,7 +69,7 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     stack: str | None = None
     command: str | None = None
     inputs: Inputs | None = None
-    picture: Picture | None = None
+    picture: LineageGraph | None = None
     advisory: bool = False
     reused: bool = False
     approved: Literal["same", "differs"] | None = None
@@ -95,7 +94,10 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Results(msgspec.Struct, frozen=True, kw_only=True):
-    """`problems` are the suite's own, such as a golden that nothing uses."""
+    """All the results of a run.
+
+    `problems` are faults of the suite itself, such as a golden that nothing uses.
+    """
 
     format: int = FORMAT
     results: list[Result]
@@ -123,7 +125,7 @@ class Results(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def coverage_of(results: Iterable[Result]) -> Coverage:
-    """A task counts once for each cell in which it ran."""
+    """The coverage of several results. A task counts once for each cell in which it ran."""
     return Coverage.sum(result.coverage for result in results if result.coverage)
 
 

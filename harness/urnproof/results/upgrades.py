@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from urnproof.checks.verdict import Verdict
 from urnproof.diff.delta import delta
-from urnproof.diff.lineage_graph import Picture
+from urnproof.diff.lineage_graph import LineageGraph
 from urnproof.results.model import Result, Results
 from urnproof.suite.matrix import Matrix
 
 
 class Move(NamedTuple):
-    """A URN is empty on the side that lacks it."""
+    """A URN that changes with an upgrade. `old` or `new` is empty if only one side has it."""
 
     case: str
     old: str
@@ -19,7 +19,10 @@ class Move(NamedTuple):
 
 
 class Upgrade(NamedTuple):
-    """`cases` were compared. `failed` ones could not be, as they did not run on one of the stacks."""
+    """One emitter on two stacks.
+
+    `cases` is the number compared, and `failed` the number that did not run on one of the stacks.
+    """
 
     emitter: str
     earlier: str
@@ -30,7 +33,7 @@ class Upgrade(NamedTuple):
 
 
 def upgrades(matrix: Matrix, run: Results) -> Iterator[Upgrade]:
-    """For each stack that `upgrades` or borrows from another, over the cases that both have."""
+    """Compare each stack with those that it `upgrades` or borrows from, over the cases that both have."""
     results: dict[tuple[str, str], dict[str, Result]] = {}
     for result in run.results:
         cases = results.setdefault(result.place, {})
@@ -52,11 +55,11 @@ def upgrades(matrix: Matrix, run: Results) -> Iterator[Upgrade]:
                 yield Upgrade(emitter, earlier, later, compared, failed, moves)
 
 
-def _picture(result: Result) -> Picture | None:
+def _picture(result: Result) -> LineageGraph | None:
     return result.picture if result.golden else None
 
 
-def _moves(case: str, earlier: Picture, later: Picture) -> list[Move]:
+def _moves(case: str, earlier: LineageGraph, later: LineageGraph) -> list[Move]:
     if earlier == later:
         return []
     change = delta(earlier.graph(), later.graph(), set(), ({}, {}))

@@ -1,4 +1,4 @@
-"""One execution: DAGs or jobs in a fork, against a mock GMS that holds nothing else."""
+"""Executes one case: runs its DAGs or jobs in a fork, against a mock GMS of its own."""
 
 import dataclasses
 import string
@@ -23,7 +23,7 @@ from urnproof.metadata.snapshot import Snapshot
 from urnproof.runner import phases
 from urnproof.runner.forkserver import ForkServer
 from urnproof.suite import connections
-from urnproof.suite.cases import LoadedOwn, Spec
+from urnproof.suite.cases import LoadedPipelines, Spec
 from urnproof.suite.matrix import Cell
 from urnproof.suite.secrets import LEAKED, Secrets, masked
 
@@ -31,7 +31,7 @@ _A_DAY = 86_400
 
 
 class Ended(msgspec.Struct, frozen=True):
-    """`tries` has only the tasks that were tried more than once."""
+    """How one run of a pipeline ended. `tries` has only the tasks that were tried more than once."""
 
     pipeline: str
     ends: str
@@ -68,9 +68,10 @@ class _Outcome(msgspec.Struct):
 
 @dataclass(frozen=True)
 class Work:
-    """What to run. Of a user's own pipelines, `workers` run at once, and `only` these if any are named.
+    """What to execute.
 
-    With `traced`, the journal names each file that they read.
+    For a user's own pipelines, `workers` of them run at once, `only` narrows them by name, and with `traced`
+    the journal names each file that they read.
     """
 
     source: Path
@@ -83,10 +84,12 @@ class Work:
 
 @dataclass(frozen=True)
 class Execution:
-    """`states` are what the GMS held before each run. `failed` are the files that could not be loaded.
+    """Everything that was observed while a case ran.
 
-    `instance` is the platform instance that was set, and `settings` are all that the emitter has.
-    `dialled` is whether anything tried to connect to the GMS. `healthy` is what is stored with no fault.
+    `states` are what the GMS held before each run. `failed` are the files that could not be loaded.
+    `instance` is the platform instance that was set, and `settings` are the names of all that the emitter
+    reads. `dialled` is whether anything tried to connect to the GMS. `healthy` is what the same case stores
+    with no fault.
     """
 
     snapshot: Snapshot
@@ -135,12 +138,12 @@ class Execution:
 
     @property
     def refused(self) -> list[str]:
-        """The addresses that the cell tried to dial and was not let."""
+        """The addresses that the cell tried to connect to and was refused."""
         return list(dict.fromkeys(note.refused for note in self.journal if note.refused))
 
 
 def emitter_setup(cell: Cell, spec: Spec, gms: MockGms) -> dict[str, Any]:
-    """All that an emitter reads when it loads."""
+    """The address, token and settings that an emitter reads when it loads."""
     return {
         "url": gms.url,
         "token": gms.token,
@@ -165,7 +168,7 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
             gms.heal()
             return
         # The last state is taken below, when all has been sent.
-        if len(states) < max(len(spec.each_run), 1):
+        if len(states) < max(len(spec.all_runs), 1):
             states.append(gms.snapshot())
         for fault in spec.outage.faults if spec.outage and phase == "begin" else ():
             gms.inject(fault)
@@ -190,7 +193,7 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
             "own": _own_job(work),
             "hosts": list(map(connections.allowed_host, spec.own.allow_hosts if spec.own else ())),
             "source": str(work.source.resolve()),
-            "runs": [msgspec.structs.asdict(run) for run in spec.each_run],
+            "runs": [msgspec.structs.asdict(run) for run in spec.all_runs],
             "emitter": emitter_setup(cell, spec, gms),
             "phase_port": phase_port,
             "ports": [gms.port, phase_port, *ports.values()],
@@ -246,7 +249,7 @@ def unknown_setting(name: str, valid: Sequence[str], plugin: str) -> InputErrorI
 
 def _own_job(work: Work) -> dict[str, Any] | None:
     spec, own = work.spec, work.spec.own
-    if not isinstance(own, LoadedOwn):
+    if not isinstance(own, LoadedPipelines):
         return None
     return {
         "python_path": own.python_path,
@@ -261,7 +264,10 @@ def _own_job(work: Work) -> dict[str, Any] | None:
 
 
 def _read_outcome(text: str, secrets: Secrets) -> _Outcome:
-    """Names are masked as in the snapshot, so that each task can still be found there."""
+    """Read the driver's report.
+
+    Names are masked as in the snapshot, so that each task can still be found there.
+    """
     plain = msgspec.json.decode(text)
     whole, mask = msgspec.convert(plain, _Outcome), secrets.masker(text, LEAKED)
     whole.failed = {mask(name): secrets.mask(why) for name, why in whole.failed.items()}
@@ -286,7 +292,9 @@ def _read_outcome(text: str, secrets: Secrets) -> _Outcome:
 
 
 def _with_fixed_paths(snapshot: Snapshot, paths: dict[str, str]) -> Snapshot:
-    """In custom properties, put the driver's fixed names for our own folders."""
+    """Replace the paths of scratch folders in custom properties with fixed names, so that they are the same
+    in every run.
+    """
 
     def fixed(text: str) -> str:
         for actual, name in paths.items():

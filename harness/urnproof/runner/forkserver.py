@@ -28,7 +28,10 @@ Message = dict[str, Any]
 
 
 class ForkServer:
-    """One warm process for a cell and a set of variables. `run` may be called from several threads."""
+    """A process that has imported the orchestrator, and forks for each case.
+
+    `run` may be called from several threads.
+    """
 
     def __init__(
         self,

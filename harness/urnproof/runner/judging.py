@@ -33,7 +33,10 @@ class Judgement:
 
 
 def of_control(pair: Pair, executed: Execution) -> Judgement:
-    """With no emitter, the case itself must end as its `case.yaml` says, and nothing may be sent."""
+    """The result of a case with no emitter.
+
+    It must end as its `case.yaml` says, and nothing may reach the GMS.
+    """
     for violation in observations.unlike_control(pair.case.spec, executed):
         raise RunError(f"with no emitter, {violation.text} as case.yaml says")
     if executed.requests:
@@ -112,9 +115,10 @@ def stale_acceptances(names: Sequence[str]) -> list[Finding]:
 def _beyond_coverage(
     violations: list[Violation], executed: Execution, seen: Coverage, listed: Sequence[Divergence]
 ) -> list[Violation]:
-    """On a user's own pipelines, a plugin's failure makes a task not checked and a leak is a warning.
+    """The violations that count on a user's own pipelines.
 
-    Neither is a change, and the user could not mend it. Nor is a write that only some servers lose.
+    There, a plugin's failure makes a task not checked, and a leak is a warning. Neither is a change, and the
+    user could not mend it. The same holds for a write that only some servers lose.
     """
     unchecked = {task.key for task in seen.tasks if task.outcome == NOT_CHECKED}
     unchecked |= {(pipeline, "") for pipeline, _ in unchecked}
@@ -133,7 +137,9 @@ def _beyond_coverage(
 def _may_be_unloaded(
     findings: list[Finding], compared: Diff | None, seen: Coverage, executed: Execution
 ) -> bool:
-    """Whether all that differs is missing, as it would be from a file or a pipeline that did not run."""
+    """Whether the only differences are missing things, which a file or a pipeline that did not run would
+    explain.
+    """
     ran = {run.pipeline for run in executed.runs}
     did_not_run = any(not isinstance(gap, Task) or gap.pipeline not in ran for gap in seen.open_gaps)
     if not (did_not_run and compared and findings == compared.findings):
@@ -144,7 +150,7 @@ def _may_be_unloaded(
 
 
 def check_against_ingestion(spec: Spec, catalog: set[str]) -> None:
-    """A case cannot call an edge right if it leads to a dataset that ingestion does not create."""
+    """Raise if the case's `truth` expects an edge to a dataset that ingestion does not create."""
     assert spec.truth
     for edges in spec.truth.edges.values():
         for name in (*edges.reads, *edges.writes):

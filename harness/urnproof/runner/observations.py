@@ -13,8 +13,12 @@ from urnproof.suite.cases import Outage, Spec
 
 
 def unlike_control(spec: Spec, executed: Execution) -> Iterator[Violation]:
-    """The control is held to `case.yaml`, so whatever ends as that says ends as the control does."""
-    for expected, ended in zip(spec.each_run, [] if spec.own else executed.runs, strict=True):
+    """The ways in which the emitter changed how the pipelines ended.
+
+    They are compared with `case.yaml`. The control is checked against that too, so this is the same as
+    comparing with the control.
+    """
+    for expected, ended in zip(spec.all_runs, [] if spec.own else executed.runs, strict=True):
         for name in sorted(expected.tasks.keys() | ended.tasks.keys()):
             wanted, state = expected.tasks.get(name, "absent"), ended.tasks.get(name, "absent")
             if wanted != state:

@@ -1,4 +1,4 @@
-"""How a run is carried out, whatever is selected."""
+"""Options for how a run is carried out, apart from which cells and cases it has."""
 
 import os
 from collections.abc import Callable

@@ -1,4 +1,7 @@
-"""Taking a plan through its cells, in parallel. What is done with each case is the caller's."""
+"""Starts the cells of a plan and runs their cases in parallel.
+
+The caller says what is done with each case.
+"""
 
 import threading
 import time
@@ -19,7 +22,7 @@ from urnproof.runner import session
 from urnproof.runner.options import Options
 from urnproof.runner.session import Session
 from urnproof.services.pool import Services
-from urnproof.suite.cases import visible
+from urnproof.suite.cases import source_folders
 from urnproof.suite.suite import Pair, Plan, Suite
 
 Judge = Callable[[Session, Services, Pair], Result]
@@ -81,7 +84,7 @@ class _Runner:
         sources = [
             folder
             for pair in pairs
-            for folder in (visible(pair.case.spec) if pair.case.spec.own else [pair.case.source])
+            for folder in (source_folders(pair.case.spec) if pair.case.spec.own else [pair.case.source])
         ]
         # A real orchestrator polls all the time, so it keeps one slot for as long as it is up.
         with self._slots if first.mode == "real" else nullcontext(), ExitStack() as stack:

@@ -1,4 +1,6 @@
-"""A driver tells the harness where it is in a case, and waits while the harness looks or acts."""
+"""The channel by which a driver says how far a case has come, and waits while the harness looks at the GMS or
+injects faults.
+"""
 
 import socket
 import threading

@@ -1,4 +1,4 @@
-"""A cell that is ready to run cases of one kind."""
+"""A started cell. Cases share it when they need the same start-up settings."""
 
 import ssl
 import tempfile
@@ -38,7 +38,7 @@ def _boots_emitter(cell: Cell, mode: Mode) -> bool:
 
 
 def kind(cell: Cell, mode: Mode, spec: Spec) -> Hashable:
-    """Cases can share a session if this is the same for them."""
+    """The start-up settings of a case. Cases for which they are equal can share a session."""
     fixed: list[object] = [cell.name, mode, _read_at_start(cell, mode, spec)]
     if _boots_emitter(cell, mode):
         # After an outage the scheduler may still be sending, so nothing else runs under it.
@@ -58,7 +58,10 @@ def _mock_gms(spec: Spec) -> MockGms:
 
 @dataclass(frozen=True)
 class Session:
-    """`gms` is set where the orchestrator was booted with its address. Otherwise each case gets its own."""
+    """A started cell.
+
+    `gms` is set if the orchestrator was booted with its address. Otherwise each case gets a mock of its own.
+    """
 
     cell: Cell
     environment: Environment
@@ -109,7 +112,9 @@ def require_pipelines(executed: Execution, source: Path) -> None:
 
 
 def _require_attempt(spec: Spec, executed: Execution) -> None:
-    """An emitter may write nothing only where an outage stopped it before its first write."""
+    """Raise unless an outage explains why the emitter wrote nothing, by having stopped it before its first
+    write.
+    """
     if not (spec.outage and spec.outage.faults):
         causes = gap_lines(executed.coverage.gaps) if spec.own else ()
         raise RunError(
@@ -124,7 +129,10 @@ def _require_attempt(spec: Spec, executed: Execution) -> None:
 def start(
     cell: Cell, mode: Mode, spec: Spec, options: Options, processes: Processes, sources: Sequence[Path]
 ) -> Iterator[Session]:
-    """`sources` hold all the pipelines that it will run. A container sees nothing else of the user's."""
+    """Install a cell if need be, and start it.
+
+    `sources` hold all the pipelines that it will run, and are all that a container sees.
+    """
     with _masked_into(options.setup_log(cell), spec.secrets) as log:
         yield from _start(cell, mode, spec, options, processes, sources, log)
 

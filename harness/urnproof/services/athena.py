@@ -79,7 +79,7 @@ class Athena(Service):
 
     @contextmanager
     def for_case(self) -> Iterator[int]:
-        """The stub remembers the last query's output location, so each case gets its own."""
+        """Start a stub for this case alone, since it remembers the last query's output location."""
         with _Server(("127.0.0.1", 0), _Handler) as server:
             threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
             try:

@@ -12,7 +12,7 @@ class Aws(Service):
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """The process ends with the other processes of the run."""
+        """Start moto and fill it. It is stopped with the other processes of the run."""
         arguments, env, folder = self.tools.command("moto", self.fixture / "fill.py")
         installer = self.tools.installer()
         self.port = int(

@@ -28,7 +28,10 @@ class Command(NamedTuple):
 
 
 class Tools(ExitStack):
-    """Each thing is made when it is first needed, and removed on leaving the context."""
+    """What the services share.
+
+    Each thing is made when it is first needed, and removed on leaving the context.
+    """
 
     def __init__(self, matrix: Matrix, processes: Processes, log: Path, say: Say) -> None:
         super().__init__()

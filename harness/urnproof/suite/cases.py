@@ -48,14 +48,20 @@ class Run(Document, frozen=True, kw_only=True):
 
 
 class Truth(Document, frozen=True):
-    """`source` is `ingestion`, for a real `datahub ingest` of the case's services, or says who says so."""
+    """The edges that are right.
+
+    `source` is `ingestion`, to check them against a real `datahub ingest`, or says where they come from.
+    """
 
     source: Text
     edges: dict[str, Edges]
 
 
 class Outage(Document, frozen=True):
-    """The case runs with the emitter's own time limits, and has these assertions and no golden."""
+    """Faults of the GMS, and what must hold despite them.
+
+    Such a case has no golden, and runs with the emitter's own time limits.
+    """
 
     faults: list[Fault] = []
     held_at_most: float | None = None
@@ -64,7 +70,7 @@ class Outage(Document, frozen=True):
     loses_nothing: bool = False
 
 
-class Own(Document, frozen=True, kw_only=True):
+class UserPipelines(Document, frozen=True, kw_only=True):
     """A user's own pipelines, which all run once. In a `case.yaml` the paths are from its folder."""
 
     path: Text
@@ -78,8 +84,10 @@ class Own(Document, frozen=True, kw_only=True):
     unchecked: str | None = None
 
 
-class LoadedOwn(Own, frozen=True, kw_only=True):
-    """With what its files hold beside the spec's own connections and variables."""
+class LoadedPipelines(UserPipelines, frozen=True, kw_only=True):
+    """A user's own pipelines, with the secrets, restricted connections and acceptances that were read from
+    their files.
+    """
 
     secrets: Secrets
     for_hooks: dict[str, Connection]
@@ -108,7 +116,7 @@ class Spec(Document, frozen=True, kw_only=True):
     # Outside outages the slowest case takes about 15 s on an idle machine, so only a hang comes near this.
     deadline: Annotated[float, msgspec.Meta(gt=0, le=3000)] = 180
     runs: list[Run] = []
-    own: Own | None = None
+    own: UserPipelines | None = None
     truth: Truth | None = None
     outage: Outage | None = None
     counts: dict[str, int] = {}
@@ -119,13 +127,13 @@ class Spec(Document, frozen=True, kw_only=True):
 
     @property
     def secrets(self) -> Secrets:
-        return self.own.secrets if isinstance(self.own, LoadedOwn) else Secrets()
+        return self.own.secrets if isinstance(self.own, LoadedPipelines) else Secrets()
 
     def acceptances(self, *stacks: str) -> list[Acceptance]:
-        return unchecked.select(self.own.accepted, *stacks) if isinstance(self.own, LoadedOwn) else []
+        return unchecked.select(self.own.accepted, *stacks) if isinstance(self.own, LoadedPipelines) else []
 
     @property
-    def each_run(self) -> list[Run]:
+    def all_runs(self) -> list[Run]:
         return [run for run in self.runs for _ in range(run.repeat)]
 
 
@@ -137,7 +145,10 @@ class _Twin(Document, frozen=True):
 
 @dataclass(frozen=True)
 class Case:
-    """A twin runs another case with more settings, and must give what the newest official plugin does."""
+    """A case and its folder.
+
+    A twin reruns the case `twin_of` with more settings, and must match the newest official plugin.
+    """
 
     name: str
     folder: Path
@@ -149,7 +160,10 @@ class Case:
         return Path(self.spec.own.path) if self.spec.own else (self.twin_of or self).folder
 
     def applies(self, cell: Cell, pins: Mapping[str, str]) -> bool:
-        """`pins` are those of the stack's official cell, so that all its cells agree on the bounds."""
+        """Whether the case runs in this cell.
+
+        `pins` are those of the stack's official cell, so that all its cells agree.
+        """
         return (
             cell.spec.orchestrator == self.spec.orchestrator
             and not (self.twin_of and cell.emitter in (OFFICIAL, CONTROL))
@@ -180,7 +194,7 @@ def load_all(providers: Path) -> dict[str, Case]:
             continue
         spec = documents.convert(content, Spec, path)
         _check(spec, path)
-        cases[name] = Case(name, folder, with_world(spec, folder, lambda _: None))
+        cases[name] = Case(name, folder, with_user_config(spec, folder, lambda _: None))
     originals = list(cases)
     for name, twin in twins.items():
         documents.check_name(twin.twin_of, originals, "case", providers / name / "case.yaml", "twin_of")
@@ -191,8 +205,10 @@ def load_all(providers: Path) -> dict[str, Case]:
     return dict(sorted(cases.items()))
 
 
-def with_world(spec: Spec, base: Path, say: Callable[[str], None]) -> Spec:
-    """With what the user's own files say, made safe, and with whole paths."""
+def with_user_config(spec: Spec, base: Path, say: Callable[[str], None]) -> Spec:
+    """A copy of the spec with the user's configuration, connections and variables read in and made safe, and
+    with absolute paths.
+    """
     if not (own := spec.own):
         return spec
     config, connections, variables = (
@@ -210,7 +226,7 @@ def with_world(spec: Spec, base: Path, say: Callable[[str], None]) -> Spec:
         "path": str(source.resolve()),
         "python_path": [str(path.resolve()) for path in paths],
     }
-    own = LoadedOwn(
+    own = LoadedPipelines(
         **msgspec.structs.asdict(own) | whole_paths,
         secrets=found.secrets,
         for_hooks=found.for_hooks,
@@ -229,7 +245,7 @@ def with_world(spec: Spec, base: Path, say: Callable[[str], None]) -> Spec:
     )
 
 
-def visible(spec: Spec) -> list[Path]:
+def source_folders(spec: Spec) -> list[Path]:
     """The folders that a user's own pipelines are imported from."""
     assert spec.own
     return [spec.producer.import_root(Path(spec.own.path)), *map(Path, spec.own.python_path)]

@@ -36,7 +36,9 @@ _HOST = re.compile(r"([\w.-]+|\[[0-9a-fA-F:]+\])(?::(\d{1,5}))?")
 
 
 class Views(NamedTuple):
-    """What a DAG's own code and templates read, and what a provider's hook gets if that is less."""
+    """Two views of a connection: the one for a DAG's own code and templates, and a restricted one for
+    providers' hooks, if needed.
+    """
 
     read: Connection
     for_hooks: Connection | None
@@ -93,7 +95,7 @@ def _from_uri(uri: str) -> dict[str, Any]:
 
 
 def screened(connection: Connection, secrets: Secrets, replace: Mask) -> Connection:
-    """With `replace` applied to its password and to every other secret in it."""
+    """A copy of the connection with `replace` applied to its password and to every other secret in it."""
     fields = {
         key: secrets.screen("", value, replace, extra=True)
         for key, value in connection.items()
@@ -128,7 +130,7 @@ def _is_allowed(connection: Connection, hosts: Sequence[Host]) -> bool:
 
 
 def _without_address(connection: Connection) -> Connection:
-    """With no address and only the extras that name things, no client can dial it."""
+    """A copy that no client can dial: it has no address, and only the extras that name things."""
     extra = connection["extra"]
     kept = {key: value for key, value in extra.items() if key.rpartition("__")[2] in _NAMING_EXTRAS}
     if path := re.search(r"search_path\s*=\s*\S+", str(extra.get("options", ""))):

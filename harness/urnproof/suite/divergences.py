@@ -15,7 +15,7 @@ from urnproof.metadata import validation
 
 
 class Scope(Excuses, frozen=True, kw_only=True):
-    """All that it lists must occur on every one of these stacks, in every one of these cases."""
+    """A set of exact differences. Every one must occur on each of these stacks, in each of these cases."""
 
     stacks: list[str] = []
     cases: Annotated[list[str], msgspec.Meta(min_length=1)]

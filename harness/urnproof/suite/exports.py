@@ -17,14 +17,17 @@ _PREFIXES = {"connections": "AIRFLOW_CONN_", "variables": "AIRFLOW_VAR_"}
 
 
 def filled_text(path: Path) -> str:
-    """An empty file is what a failed export leaves, and would compare the pipelines under other settings."""
+    """The text of a file.
+
+    An empty one is refused: a failed export leaves that, and the pipelines would run with other settings.
+    """
     if not (text := read_text(path)).strip():
         raise InputError(f"{path}: the file is empty")
     return text
 
 
 def connections(path: Path) -> dict[str, Any]:
-    """Each is a URI or Airflow's JSON form."""
+    """The connections in a file, by name. Each is a URI or Airflow's JSON form."""
     return {name: _sole(given) for name, given in _entries(path, "connections").items()}
 
 
@@ -42,7 +45,7 @@ def _suffix(path: Path) -> str:
 
 
 def _sole(value: Any) -> Any:
-    """The local backend takes a list of one value for that value."""
+    """Unwrap a list of one value, as Airflow's local backend does."""
     return value[0] if isinstance(value, list) and len(value) == 1 else value
 
 

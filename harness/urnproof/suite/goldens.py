@@ -40,7 +40,10 @@ class _Index(msgspec.Struct):
 
 
 def _file_name(content: str | bytes) -> str:
-    """Named for its content, less layout and line ends, so that an edit by hand shows."""
+    """A golden's file name: the digest of its content, ignoring layout and line ends.
+
+    An edit by hand then shows.
+    """
     return hashlib.sha256(encode(msgspec.json.decode(content))).hexdigest()[:12] + ".json"
 
 
@@ -50,7 +53,10 @@ class Golden:
     recorded_by: dict[str, str]
 
     def snapshot(self, secrets: Secrets | None = None) -> Snapshot:
-        """A garbled URN that official stored is simply part of the golden."""
+        """Read the golden.
+
+        A garbled URN that official stored counts as part of it, and not as a lost write.
+        """
         [read] = read_snapshots(self.path)
         losses = frozenset(loss for loss in read.losses if loss.kind != "damaged")
         kept = dataclasses.replace(read, losses=losses)
@@ -106,7 +112,10 @@ class Goldens:
         return (path for path in files if path.name not in listed and _OUR_FILE.fullmatch(path.name))
 
     def put(self, case: str, stack: str, content: bytes, recorded_by: dict[str, str]) -> None:
-        """The index changes last and in one step, so an interruption leaves the old golden whole."""
+        """Store a stack's golden.
+
+        The index changes last and in one step, so an interruption leaves the old golden intact.
+        """
         name = _file_name(content)
         write_atomically(self.root / case / name, content)
         self._write_index(case, self.index(case) | {stack: Entry(name, recorded_by)})

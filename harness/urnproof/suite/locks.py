@@ -31,7 +31,10 @@ def pins(text: str, python: str) -> dict[str, str]:
 
 
 def read(cell: Locked) -> Mapping[str, str]:
-    """The cell's pins. A lock that does not hold what the matrix asks for would test the wrong versions."""
+    """The cell's pins.
+
+    Raises if the lock does not hold what the matrix asks for, as it would test the wrong versions.
+    """
     if isinstance(cell, Cell) and cell.spec.latest:
         return {}
     relock = "Run: urnproof lock"

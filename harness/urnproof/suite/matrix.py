@@ -49,7 +49,7 @@ else:
 
 
 class Packages(Document, frozen=True, kw_only=True):
-    """without: dependencies to leave out."""
+    """A Python version and its packages. `without` are dependencies to leave out."""
 
     python: Python
     packages: Some
@@ -85,7 +85,10 @@ class Reporter(Document, frozen=True):
 
 
 class ReportingSettings(Document, frozen=True, kw_only=True):
-    """Their text may hold `${VAR}` and `${VAR:-default}`, which only a run that reports expands."""
+    """The settings for reporting a run.
+
+    They may hold `${VAR}` and `${VAR:-default}`, which are expanded only when a run reports.
+    """
 
     pipeline_name: str | None = None
     platform_instance: str | None = None
@@ -108,7 +111,7 @@ def distribution(requirement: str) -> str:
 
 @dataclass(frozen=True)
 class Locked:
-    """What an environment is made from."""
+    """The packages and the lock file that an environment is made from."""
 
     name: str
     spec: Packages
@@ -147,7 +150,10 @@ class Cell(Locked):
 
     @property
     def selector(self) -> str:
-        """Its name for `--cell`, which for a user's emitter is that of the cell it replaces."""
+        """The cell's name for `--cell`.
+
+        With a user's emitter, that is the name of the cell which it replaces.
+        """
         return self.lock.stem
 
     @property
@@ -157,7 +163,7 @@ class Cell(Locked):
 
 @dataclass(frozen=True)
 class Matrix:
-    """`tools` is the environment of moto and `datahub ingest`."""
+    """The contents of `matrix.yaml`. `tools` is the environment of moto and `datahub ingest`."""
 
     path: Path
     stacks: dict[str, Stack]

@@ -1,7 +1,7 @@
-"""A user's secrets: kept out of the cell where that can be, and out of all that is written or printed.
+"""Keeps a user's secrets out of the cell where possible, and out of everything that is written or printed.
 
-A cell gets a stand-in for each secret, so nothing that it makes can hold the secret or depend on it. Only
-where the user lets a host be dialled does it get the real value, which is then masked on the way out.
+A cell gets a stand-in for each secret, so nothing that it makes can hold the secret or depend on it. It gets
+the real value only where the user allows a host to be dialled, and that value is then masked on the way out.
 """
 
 import re
@@ -48,7 +48,7 @@ def stand_in(secret: str) -> str:
 
 
 class Secrets:
-    """With `in_urls`, a password in any URL is one too, though nobody has named it."""
+    """The secrets that have been seen. With `in_urls`, a password in any URL counts too."""
 
     def __init__(
         self, more_names: Iterable[str] = (), not_secret: Collection[str] = (), *, in_urls: bool = False
@@ -75,9 +75,10 @@ class Secrets:
     def screen(
         self, name: str, value: Any, replace: Mask, *, extra: bool = False, whole: bool = False
     ) -> Any:
-        """The value with `replace` applied to each secret in it, at any depth, in JSON text too.
+        """A copy of the value with `replace` applied to each secret in it, at any depth and in JSON text too.
 
-        `extra`: it is of a connection's extras, where more names count. `whole`: a name above it counts.
+        `extra` says that it comes from a connection's extras, where more names count as secret. `whole` says
+        that it stands under a secret name, so all of it is secret.
         """
         name = name.strip().lower()
         if name in self._not_secret or name.removeprefix("airflow_var_") in self._not_secret:
@@ -105,7 +106,10 @@ class Secrets:
         )
 
     def masker(self, whole: str, mark: str, *more: str) -> Mask:
-        """A function that puts `mark` for each secret and for `more`, in any text that `whole` holds."""
+        """A function that replaces each secret, and each of `more`, with `mark`.
+
+        It is valid for any text that `whole` contains.
+        """
         lowered = whole.lower()
         forms = (*self._spellings, *more)
         present = sorted((form for form in forms if form in lowered or _in_json(form) in lowered), key=len)[
@@ -123,7 +127,7 @@ class Secrets:
         return mask
 
     def mask(self, text: str) -> str:
-        """For a log or a message."""
+        """The text with every secret masked, for a log or a message."""
         return replace_url_secrets(self.masker(text, HIDDEN)(text), lambda _: HIDDEN)
 
     def mask_snapshot(self, snapshot: Snapshot, *more: str) -> Snapshot:
@@ -139,7 +143,9 @@ class Secrets:
 
 
 def masked(value: Any, mask: Mask, *, keys: bool = False) -> Any:
-    """A copy of plain JSON. Its keys are names from a schema, and stay, except in custom properties."""
+    """A masked copy of plain JSON. Its keys are names from a schema, so they are masked only in custom
+    properties.
+    """
     if isinstance(value, dict):
         return {
             mask(key) if keys else key: masked(held, mask, keys=key == "customProperties")

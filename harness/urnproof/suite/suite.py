@@ -23,13 +23,16 @@ BUNDLED = _PACKAGE / "reference"
 
 
 def reference_folder() -> Path:
-    """An editable install has no bundled copy; its suite is the checkout."""
+    """The folder of the reference suite: the copy in the package or, in an editable install, the checkout."""
     return BUNDLED if BUNDLED.exists() else _PACKAGE.parent.parent
 
 
 @dataclass(frozen=True)
 class Selection:
-    """With neither a tier nor cells, the tier is `quick`. With both, a cell must fit both."""
+    """Which cells and cases to run.
+
+    With neither a tier nor cells, the tier is `quick`. With both, a cell must fit both.
+    """
 
     tier: str | None = None
     cells: Sequence[str] = ()
@@ -48,7 +51,10 @@ Plan = list[Pair]
 
 
 class Unused(NamedTuple):
-    """A case with files that nothing reads, and the stacks that its index lists and it never runs on."""
+    """Golden files of a case that no run reads.
+
+    `stacks` are those that its index lists though the case does not run on them.
+    """
 
     store: Goldens
     case: str
@@ -61,7 +67,9 @@ def store_of(goldens: Goldens, emitter: str) -> Goldens:
 
 
 def shard(plan: Plan, number: int, total: int) -> Plan:
-    """Equal runs of the plan, counted from 1, so that few shards have to install any one stack."""
+    """Part `number` of `total`, counted from 1. The parts are consecutive, so that few shards have to install
+    any one stack.
+    """
     if total > len(plan):
         raise InputError(f"--shard: {len(plan)} results cannot fill {total} shards")
     return plan[len(plan) * (number - 1) // total : len(plan) * number // total]
@@ -69,7 +77,9 @@ def shard(plan: Plan, number: int, total: int) -> Plan:
 
 class Suite:
     def __init__(self, folder: Path | None = None) -> None:
-        """The given folder, else the current one if it has a matrix, else the reference suite."""
+        """Load the suite in the given folder, else in the current one if it has a matrix, else the reference
+        suite.
+        """
         self.named = folder
         if folder is None and Path("matrix.yaml").exists():
             folder = Path()
@@ -81,7 +91,10 @@ class Suite:
 
     @classmethod
     def with_cell(cls, folder: Path | None, name: str) -> "Suite":
-        """In a user's own suite, the cells of the reference suite can be compared too."""
+        """The suite that has this cell.
+
+        In a user's own suite, the cells of the reference suite can be named too.
+        """
         suite = cls(folder)
         return suite if folder or name in suite.matrix.cells else cls(reference_folder())
 
@@ -98,7 +111,7 @@ class Suite:
 
     @cached_property
     def planned(self) -> dict[str, dict[str, Case]]:
-        """Cell -> the cases within whose bounds it lies."""
+        """For each cell, the cases that apply to it."""
         planned, pins = {}, {}
         for cell in self.matrix.cells.values():
             if cell.stack not in pins:
@@ -118,7 +131,10 @@ class Suite:
         return planned
 
     def has_golden(self, case: Case, stack: str) -> bool:
-        """A case that official cannot run, for a setting that it lacks, has only its assertions."""
+        """Whether the case should have a golden on this stack.
+
+        It has none if official lacks one of its settings, or if it is silent or an outage.
+        """
         recorded = case.name in self.planned.get(f"{stack}-{OFFICIAL}", ())
         return recorded and not (case.spec.silent or case.spec.outage or self.matrix.stacks[stack].latest)
 
@@ -158,7 +174,10 @@ class Suite:
         return next((name for name in working if self.has_golden(case, name)), None)
 
     def excused(self, cell: Cell, case: Case) -> list[Divergence]:
-        """Nothing excuses a twin. An unlocked stack is expected to be like the one that it borrows from."""
+        """The divergences that apply.
+
+        A twin has none, and an unlocked stack has those of the stack that it borrows from.
+        """
         stack = cell.golden_stack if cell.spec.latest else cell.stack
         if case.twin_of:
             return []
@@ -257,7 +276,10 @@ class Suite:
         return self.goldens.approved(cell.emitter).find(case.name, cell.stack)
 
     def leftovers(self) -> list[str]:
-        """Goldens and divergences that no run can use. They fail a run of any width."""
+        """Messages about goldens and divergences that no run can use.
+
+        They fail every run, however little it selects.
+        """
         found = [
             f"{store.root / case}: unused {'golden' if store is self.goldens else 'approved output'}"
             f"{' for ' + ', '.join(stacks) if stacks else ' file'}. Remove it with: urnproof accept"

@@ -15,7 +15,10 @@ DRAFT = "unchecked.draft.yaml"
 
 
 class Entry(Document, frozen=True, kw_only=True):
-    """`cause` is what urnproof said when the entry was drafted. `stacks` are globs, and default to all."""
+    """Tasks and files that are accepted for one reason.
+
+    `cause` is what urnproof reported. `stacks` are globs, and default to all.
+    """
 
     cause: str = ""
     reason: str | None

@@ -1,4 +1,6 @@
-"""A user's own configuration, connections and variables, less all that could reach their systems."""
+"""A user's own configuration, connections and variables, without anything that would let a cell reach their
+systems.
+"""
 
 import os
 import re
@@ -37,10 +39,12 @@ _OWN_VARIABLES = re.compile(
 )
 
 
-class World(NamedTuple):
-    """`settings` are those of `[datahub]`. `ignored` are the variables that were not passed on.
+class UserConfig(NamedTuple):
+    """What a cell gets of a user's configuration.
 
-    `for_hooks` are the connections of which a provider's hook gets less than the DAG's own code.
+    `settings` are those of `[datahub]`, and `ignored` the variables that were not passed on.
+
+    `for_hooks` has the restricted form of each connection that a provider's hook may not get in full.
     """
 
     settings: dict[str, Any]
@@ -59,7 +63,7 @@ def load(
     env: Mapping[str, str],
     allowed: Iterable[str],
     not_secret: Collection[str] = (),
-) -> World:
+) -> UserConfig:
     hosts = [connections.allowed_host(text) for text in allowed]
     if hosts:
         # `init` writes no secret into a case, so the real one comes from the caller's environment.
@@ -67,35 +71,35 @@ def load(
     options = _options(config, env)
     secrets = _secrets(options, not_secret)
     replace = secrets.reveal if hosts else secrets.withhold
-    world = World({}, {}, {}, {}, {}, [], secrets)
+    loaded = UserConfig({}, {}, {}, {}, {}, [], secrets)
     found = {
         name: connections.parse(name, given, connection_file)
         for name, given in (exports.connections(connection_file) if connection_file else {}).items()
     }
     for name, value in (exports.variables(variable_file) if variable_file else {}).items():
-        world.variables[name] = secrets.screen(name, value, replace)
+        loaded.variables[name] = secrets.screen(name, value, replace)
     for name, value in env.items():
         if name.startswith(CONNECTION_PREFIX):
             found[name.removeprefix(CONNECTION_PREFIX).lower()] = connections.parse(name, value, "--env")
         elif option := airflow_config.option_of(name):
-            world.ignored.extend([name] * (not _is_taken(*option)))
+            loaded.ignored.extend([name] * (not _is_taken(*option)))
         elif _OWN_VARIABLES.fullmatch(name):
             secrets.screen(name, value, secrets.withhold)
-            world.ignored.append(name)
+            loaded.ignored.append(name)
         else:
-            world.env[name] = secrets.screen(name, value, replace)
+            loaded.env[name] = secrets.screen(name, value, replace)
     for (section, key), value in options.items():
         if not _is_taken(section, key):
             secrets.screen(key, value, secrets.withhold)
         elif section == PLUGIN_SECTION:
-            world.settings[key] = value
+            loaded.settings[key] = value
         else:
             name = airflow_config.variable_for(section, key)
-            world.env[name] = secrets.screen(key, value, replace)
+            loaded.env[name] = secrets.screen(key, value, replace)
     for name, connection in found.items():
-        world.connections[name], for_hooks = connections.views(connection, secrets, hosts)
-        world.for_hooks.update({name: for_hooks} if for_hooks else {})
-    return world
+        loaded.connections[name], for_hooks = connections.views(connection, secrets, hosts)
+        loaded.for_hooks.update({name: for_hooks} if for_hooks else {})
+    return loaded
 
 
 def without_secrets(

@@ -15,7 +15,10 @@ from urnproof.errors import InputError, RunError
 
 
 class Access(NamedTuple):
-    """All that a container has of this machine. Each job adds its own loopback ports."""
+    """The folders and ports of this machine that a container may use.
+
+    Each case adds its own loopback ports.
+    """
 
     writable: Sequence[Path]
     readable: Sequence[Path] = ()

@@ -1,4 +1,7 @@
-"""Run by path: starts a container, and carries its input, its output and its loopback connections."""
+"""Starts a container, and relays its input, its output and its loopback connections.
+
+It is run as a script.
+"""
 
 import contextlib
 import json

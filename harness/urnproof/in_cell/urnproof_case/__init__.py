@@ -1,4 +1,4 @@
-"""What a case imports, so that one file serves every version of an orchestrator and names no emitter."""
+"""Helpers for cases, so that one file works on every version of an orchestrator and with every emitter."""
 
 from urnproof_driver import journal
 

@@ -1,4 +1,4 @@
-"""Airflow's names wherever this version keeps them, and the emitter's `Dataset` and `Urn`."""
+"""Airflow's classes, from wherever this version keeps them, and the emitter's `Dataset` and `Urn`."""
 
 import datetime
 import importlib
@@ -43,7 +43,10 @@ __all__ = [
 
 @dataclass(frozen=True)
 class _Urn:
-    """For an emitter with no entity classes: DataHub's listeners take any object that has a `urn`."""
+    """A stand-in for an emitter that has no entity classes.
+
+    DataHub's listeners take any object with a `urn`.
+    """
 
     urn: str
 

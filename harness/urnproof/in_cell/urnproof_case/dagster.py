@@ -13,13 +13,15 @@ DAGSTER_URL = "http://dagster.example"
 
 
 def load(role: str) -> Any:
-    """None if the emitter has no such thing, as the control has none."""
+    """The object that `matrix.yaml` names for this role. None if the emitter has none, as in the control."""
     name = json.loads(os.environ["URNPROOF_API"]).get(role)
     return name and pkgutil.resolve_name(name)
 
 
 def datahub_sensor(*, sensor_options: Any = None, **settings: Any) -> Any:
-    """The sensor with the settings of `case.yaml`, and with these, which YAML cannot hold."""
+    """The emitter's sensor, with the settings of `case.yaml` and with these, such as functions, which YAML
+    cannot hold.
+    """
     name, running = os.environ["URNPROOF_SENSOR_NAME"], DefaultSensorStatus.RUNNING
     common = {"name": name, "default_status": running, "minimum_interval_seconds": 1}
     common |= sensor_options or {}

@@ -11,7 +11,10 @@ from datahub.metadata.schema_classes import DatasetPropertiesClass, StatusClass
 
 
 class Tables(Source):
-    """It writes `tables`. It `fails` at its `start` or its `end`, and logs the keys that `logs` names."""
+    """A source that writes `tables`.
+
+    It can be told to fail at its `start` or its `end`, and to log the config keys in `logs`.
+    """
 
     def __init__(self, config: dict[str, Any], ctx: Any) -> None:
         super().__init__(ctx)

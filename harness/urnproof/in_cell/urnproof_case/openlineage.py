@@ -8,7 +8,10 @@ from urnproof_case import count
 
 
 class Counting(Transport):  # type: ignore[misc]
-    """Counts the events of tasks and their queries. Those of a DAG come from the scheduler, at any time."""
+    """Counts the events of tasks and their queries.
+
+    A DAG's events are not counted, as the scheduler sends them at any time.
+    """
 
     kind = "counting"
     config_class = Config

@@ -60,5 +60,9 @@ class _Connection(_Cursor):
 
 
 def replace_connection(hook: type, *tables: str) -> None:
-    """`tables` are `[database.]schema.table`, as the warehouse spells them. Each has `id` and `amount`."""
+    """Make the hook connect to a fake warehouse with these tables, each of which has the columns `id` and
+    `amount`.
+
+    A table is `[database.]schema.table`, spelled as the warehouse would.
+    """
     setattr(hook, "get_conn", lambda self: _Connection(tables))  # noqa: B010

@@ -27,7 +27,7 @@ def command(*arguments: str) -> int:
 
 
 def prepare(template: Path) -> None:
-    """It has no database."""
+    """Do nothing: `datahub ingest` has no database."""
 
 
 def warm(setup: Message) -> None:

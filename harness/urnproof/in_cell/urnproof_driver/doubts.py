@@ -1,6 +1,6 @@
-"""Reasons not to trust what was captured of a task, and the watch for the plugin's own failures.
+"""Records doubts, which are reasons not to trust what was captured of a task.
 
-Plugins catch their errors and only log them, so the log is where a failure shows.
+Plugins catch their errors and only log them, so their log is watched for failures.
 """
 
 import logging
@@ -26,7 +26,11 @@ _running: list[str] = []
 
 
 def doubt(pipeline: str, task: str, why: str, rank: Rank, *, if_declared: bool = False) -> None:
-    """With no `task` it holds for the whole pipeline. `if_declared`: not for a task without lineage."""
+    """Record a doubt.
+
+    With no `task` it holds for the whole pipeline, and with `if_declared` only for tasks that declare
+    lineage.
+    """
     journal.note(
         doubt={"pipeline": pipeline, "task": task, "why": why, "rank": rank, "if_declared": if_declared}
     )
@@ -41,7 +45,10 @@ def cause(error: BaseException) -> str:
 
 
 def shortened(text: str) -> str:
-    """One line, cut between words, so that no part of a secret is left that masking would miss."""
+    """The text as one short line.
+
+    It is cut between words, so that no part of a secret is left that masking would miss.
+    """
     line = " ".join(text.split())
     return line if len(line) <= _MAX_CAUSE else f"{line[:_MAX_CAUSE].rpartition(' ')[0]} ..."
 
@@ -52,7 +59,9 @@ def plugin_fails(how: str, *, if_declared: bool = False) -> None:
 
 
 def watch_plugin(distribution: str) -> None:
-    """From now on, each warning or error that the plugin logs, and each thread that it loses, is a doubt."""
+    """From now on, record a doubt for each warning or error that the plugin logs, and each of its threads
+    that crashes.
+    """
     files = emitter.files(distribution)
     make_record, on_thread_error = logging.getLogRecordFactory(), threading.excepthook
 

@@ -1,4 +1,4 @@
-"""Proof that the code which was loaded is the cell's emitter."""
+"""Checks that the code which was loaded really is the cell's emitter."""
 
 import importlib.metadata
 import sys

@@ -1,4 +1,7 @@
-"""Notes that any process of a case can add to, and the way to tell the harness how far a case has come."""
+"""The journal: notes for the harness that any process of a case can add to.
+
+Also tells the harness how far a case has come.
+"""
 
 import json
 import os
@@ -27,14 +30,17 @@ def read() -> list[Message]:
 
 
 def announce(job: Message, phase: str) -> None:
-    """Returns once the harness has dealt with it."""
+    """Tell the harness that a phase is reached, and wait until it has dealt with that."""
     with socket.create_connection(("127.0.0.1", job["phase_port"])) as connection:
         connection.sendall(phase.encode())
         connection.recv(1)
 
 
 def wait_for(condition: Callable[[], T | None]) -> T:
-    """The harness holds the deadline."""
+    """Wait until the condition holds.
+
+    There is no timeout here, as the harness kills a case at its deadline.
+    """
     while not (found := condition()):
         time.sleep(0.05)
     return found

@@ -57,7 +57,10 @@ def confine(ports: Iterable[int]) -> None:
 
 
 def confine_libpq() -> None:
-    """With no kernel to stop it, libpq would dial any host. It gives up at once on this address."""
+    """Point libpq at an address where it gives up at once.
+
+    Without Landlock, nothing else stops it from dialling a host.
+    """
     os.environ["PGHOSTADDR"] = "urnproof lets no database be dialled"
 
 
@@ -67,7 +70,7 @@ def _refuse(host: object, port: object) -> OSError:
 
 
 def close() -> None:
-    """For Python's own sockets, with an error that says why."""
+    """Make Python's own sockets refuse all other addresses, with an error that says why."""
 
     def guarded(method: Callable[..., Any]) -> Callable[..., Any]:
         def dial(self: socket.socket, *arguments: Any) -> Any:

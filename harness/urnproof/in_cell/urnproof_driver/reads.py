@@ -1,4 +1,6 @@
-"""Notes each file and folder that a user's own pipelines look at, and what would hide that from us."""
+"""Notes each file and folder that a user's own pipelines read, and anything that could read without our
+noticing.
+"""
 
 import contextlib
 import functools
@@ -104,7 +106,10 @@ def _look_first(name: str, look: Callable[[Any], None]) -> None:
 
 
 def note_compiled_readers() -> None:
-    """Compiled code, such as DuckDB's or lxml's, opens files without telling Python."""
+    """Note the compiled packages that are loaded, such as DuckDB or lxml.
+
+    They open files without telling Python.
+    """
     imported = set()
     for path in {note["read"] for note in journal.read() if note.get("read", "").endswith(".py")}:
         with contextlib.suppress(OSError):

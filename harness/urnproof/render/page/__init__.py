@@ -22,7 +22,7 @@ def _shown(value: Any) -> str:
 
 
 def marked(old: Any, new: Any) -> tuple[Marked | None, Marked | None]:
-    """Both values, cut at the words in which they differ. None is absent."""
+    """Both values, split so that the words in which they differ can be highlighted. None means absent."""
     if old is None or new is None or len(_shown(old)) + len(_shown(new)) > _MAX_MARKED:
         return (
             None if old is None else [(_shown(old), False)],

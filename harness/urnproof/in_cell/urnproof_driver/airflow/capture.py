@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from urnproof_driver import Failure, Message, doubts, journal
-from urnproof_driver.airflow import config, declared, idle, runs, surroundings
+from urnproof_driver.airflow import config, empty_tasks, runs, task_lineage, user_project
 from urnproof_driver.airflow.runs import version
 
 Scheduler = Callable[[], AbstractContextManager[runs.Schedule]]
@@ -30,10 +30,10 @@ def run(setup: Message, job: Message, use_database: Callable[[Path], None], sche
     own, source = job["own"], Path(job["source"])
     job["connections"].pop(config.GMS_CONNECTION, None)
     os.environ.update(AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT=str(own["deadline"]), AWS_MAX_ATTEMPTS="1")
-    surroundings.export(job)
-    surroundings.restrict_hooks(own["for_hooks"])
-    settings = surroundings.watch_settings()
-    surroundings.lend_entities()
+    user_project.export(job)
+    user_project.restrict_hooks(own["for_hooks"])
+    settings = user_project.watch_settings()
+    user_project.lend_entities()
     runs.load_plugins(setup, job)
     # The DAGs may keep settings of their own there, so they are parsed before one is called unknown.
     bag = runs.parse(job, source)
@@ -47,9 +47,9 @@ def run(setup: Message, job: Message, use_database: Callable[[Path], None], sche
 
     failed = {relative(path): f"it {runs.import_failure(trace)}" for path, trace in bag.import_errors.items()}
     names = sorted(set(own["only"] or bag.dags) & bag.dags.keys())
-    tasks = declared.tasks(bag, names)
+    tasks = task_lineage.tasks(bag, names)
     if not own["execute"]:
-        idle.skip_map_functions()
+        empty_tasks.skip_map_functions()
     journal.announce(job, "begin")
     # Task bodies may depend on each other's order.
     count = 1 if own["execute"] else min(own["workers"], 1 + len(tasks) // _TASKS_PER_WORKER)
@@ -63,7 +63,7 @@ def run(setup: Message, job: Message, use_database: Callable[[Path], None], sche
             ended.append({**message["ran"], "file": relative(bag.dags[message["dag"]].fileloc)})
         else:
             doubts.doubt(message["dag"], "", message["failed"], "pipeline")
-    failed |= surroundings.unloaded_policies(folder, own["python_path"])
+    failed |= user_project.unloaded_policies(folder, own["python_path"])
     return {"runs": ended, "failed": failed, "tasks": tasks, "settings": sorted(settings)}
 
 
@@ -128,11 +128,13 @@ def _work(
             return None
 
     for name in () if execute else share:
-        attempt(name, partial(declared.doubt_before_running, bag.dags[name]))
+        attempt(name, partial(task_lineage.doubt_before_running, bag.dags[name]))
     for name in share:
         attempt(
             name,
-            partial(idle.adapt, bag.dags[name], runs.FIRST_DATE, version.NO_CALLBACKS, execute=execute),
+            partial(
+                empty_tasks.adapt, bag.dags[name], runs.FIRST_DATE, version.NO_CALLBACKS, execute=execute
+            ),
         )
     sound = [name for name in share if name not in problems]
     attempt("", partial(_store, bag, sound))
@@ -164,7 +166,9 @@ def _store(bag: Any, names: list[str]) -> None:
 
 @contextlib.contextmanager
 def _limit(seconds: float) -> Any:
-    """By a signal that nobody handles, and that Airflow's own timeouts leave alone."""
+    """Kill this process after so many seconds, by a signal that nobody handles and that Airflow's own
+    timeouts do not use.
+    """
     timer = threading.Timer(seconds, os.kill, [os.getpid(), signal.SIGVTALRM])
     timer.daemon = True
     timer.start()

@@ -22,7 +22,7 @@ from sqlalchemy import event
 from sqlalchemy.orm import configure_mappers
 
 from urnproof_driver import Message, doubts
-from urnproof_driver.airflow import capture, config, declared, runs
+from urnproof_driver.airflow import capture, config, runs, task_lineage
 from urnproof_driver.airflow.runs import version
 
 # What most cases would import for themselves, where the version has it. OpenLineage's provider does not
@@ -41,7 +41,7 @@ _COMMON = [
 
 
 class Scheduler:
-    """What listeners are told is starting and stopping."""
+    """The component that listeners are told is starting and stopping, in place of Airflow's scheduler."""
 
 
 def warm(setup: Message) -> None:
@@ -56,7 +56,7 @@ def warm(setup: Message) -> None:
 
 
 def _use_database(original: Path, folder: Path) -> None:
-    """A copy, for this process alone."""
+    """Switch this process to its own copy of the database."""
     shutil.copy(original / config.DATABASE, folder)
     os.environ.update(config.database(folder))
     settings.dispose_orm()
@@ -90,7 +90,7 @@ def run(setup: Message, job: Message) -> Message:
         bag = runs.parse(job, source)
         with _scheduler() as schedule:
             outcome = {"runs": runs.run_all(job, bag, "running", schedule)}
-        outcome["tasks"] = declared.tasks(bag, (run["pipeline"] for run in job["runs"]))
+        outcome["tasks"] = task_lineage.tasks(bag, (run["pipeline"] for run in job["runs"]))
     return {**outcome, "paths": runs.paths(work, folder)}
 
 

@@ -11,24 +11,24 @@ from airflow.api.common.delete_dag import delete_dag
 from airflow.models import DagModel
 from airflow.utils.session import create_session
 
-from urnproof_driver import Message, booted, journal, network
-from urnproof_driver.airflow import config, declared, runs
+from urnproof_driver import Message, daemons, journal, network
+from urnproof_driver.airflow import config, runs, task_lineage
 from urnproof_driver.airflow.runs import version
 
-_booted: list[booted.Process] = []
+_booted: list[daemons.Process] = []
 
 
 def _api_port() -> int:
     return urlsplit(os.environ["AIRFLOW__CORE__EXECUTION_API_SERVER_URL"]).port or 0
 
 
-def _airflow(home: Path, command: str, *arguments: str) -> booted.Process:
-    return booted.Process(command, ["-m", "airflow", command, *arguments], home)
+def _airflow(home: Path, command: str, *arguments: str) -> daemons.Process:
+    return daemons.Process(command, ["-m", "airflow", command, *arguments], home)
 
 
 def warm(setup: Message) -> None:
     home, emitter = Path(setup["home"]), setup["emitter"]
-    booted.make_folders(home)
+    daemons.make_folders(home)
     network.allow([_api_port(), urlsplit(emitter["url"]).port or 0])
     if emitter["where"] == "stored":
         runs.store({config.GMS_CONNECTION: config.gms_connection(emitter)}, {})
@@ -48,7 +48,7 @@ def _api_answers() -> bool:
 
 
 def _forget_earlier_cases() -> None:
-    """Their DAG ids, and the fixed ids of their mapped tasks' regions, may be this case's too."""
+    """Delete the DAGs of earlier cases, since this case may use the same DAG ids and region ids."""
     with create_session() as session:
         names = [name for (name,) in session.query(DagModel.dag_id)]
     for name in names:
@@ -58,8 +58,8 @@ def _forget_earlier_cases() -> None:
 def run(setup: Message, job: Message) -> Message:
     home = Path(setup["home"])
     network.allow([_api_port(), *job["ports"]])
-    source = booted.lay_out(Path(job["source"]), home)
-    triggerer: list[booted.Process] = []
+    source = daemons.lay_out(Path(job["source"]), home)
+    triggerer: list[daemons.Process] = []
 
     def schedule(dag: Any, dag_run: Any, session: Any) -> None:
         def ended() -> bool:
@@ -75,7 +75,7 @@ def run(setup: Message, job: Message) -> Message:
         journal.wait_for(ended)
         # A run can be finished in the database before its last task has told the listeners.
         workers = {note["worker"] for note in journal.read() if "worker" in note}
-        journal.wait_for(lambda: not any(map(booted.is_running, workers)))
+        journal.wait_for(lambda: not any(map(daemons.is_running, workers)))
 
     try:
         runs.load_plugins(setup, job)
@@ -83,6 +83,6 @@ def run(setup: Message, job: Message) -> Message:
         _forget_earlier_cases()
         ended = runs.run_all(job, bag, "queued", schedule)
     finally:
-        booted.hand_over_logs(home)
-    tasks = declared.tasks(bag, (run["pipeline"] for run in ended))
+        daemons.hand_over_logs(home)
+    tasks = task_lineage.tasks(bag, (run["pipeline"] for run in ended))
     return {"runs": ended, "tasks": tasks, "paths": runs.paths(home / "work", home / "source")}

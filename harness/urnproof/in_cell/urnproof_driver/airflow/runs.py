@@ -1,4 +1,7 @@
-"""What both modes do with a case. What differs between Airflow 2 and 3 is in `version2` and `version3`."""
+"""Runs a case's DAGs, in either mode.
+
+What differs between Airflow 2 and 3 is in `version2` and `version3`.
+"""
 
 import datetime
 import hashlib
@@ -35,7 +38,10 @@ def loaded_plugins(distribution: str) -> list[type]:
 
 
 def load_plugins(setup: Message, job: Message) -> None:
-    """With the case's connections and variables stored, which a plugin may read as it loads."""
+    """Load the plugins.
+
+    The case's connections and variables are stored first, as a plugin may read them as it loads.
+    """
     sys.path.append(settings.DAGS_FOLDER)
     connections = dict(job["connections"])
     if job["emitter"]["where"] == "stored":
@@ -79,14 +85,17 @@ def store(connections: Message, variables: Message) -> None:
 
 
 def fix_region_ids() -> None:
-    """From 3.4 a mapped task's URLs hold the random id of its region, which is made with the run."""
+    """Make region ids fixed.
+
+    From Airflow 3.4 a mapped task's URLs hold that id, which is otherwise random.
+    """
     if regions := sys.modules.get("airflow.models.dynamic_region"):
         numbers = itertools.count(1)
         vars(regions)["uuid6"] = SimpleNamespace(uuid7=lambda: uuid.UUID(int=next(numbers), version=4))
 
 
 def run_all(job: Message, bag: Any, state: str, schedule: Schedule) -> list[Message]:
-    """Each run is created in `state`. A DAG's runs are dated a day apart."""
+    """Create each run of the case in `state`, and schedule it. A DAG's runs are dated a day apart."""
     version.store(bag)
     fix_region_ids()
     ended, earlier = [], dict.fromkeys(bag.dags, 0)
@@ -117,7 +126,9 @@ def run_one(dag: Any, date: datetime.datetime, state: str, conf: Message, schedu
 
 
 def paths(work: Path, source: Path) -> dict[str, str]:
-    """Airflow also names a DAG file's module for a hash of its path, and facets hold that name."""
+    """The paths to replace with fixed names, and the hash that Airflow puts in a DAG file's module name,
+    which facets hold.
+    """
     hashes = (hashlib.sha1(str(file).encode()).hexdigest() for file in source.rglob("*.py"))
     return fixed_paths(work, source) | {
         f"unusual_prefix_{file_hash}_": "unusual_prefix_" for file_hash in hashes

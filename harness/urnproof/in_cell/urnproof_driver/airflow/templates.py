@@ -1,18 +1,21 @@
-"""Watches an operator render its templates, for those that fail or need another task's result."""
+"""Watches an operator render its templates, to note those that fail or need another task's result."""
 
 import re
 import types
 from typing import Any
 
 from urnproof_driver import UNKNOWN, doubts
-from urnproof_driver.airflow import declared
+from urnproof_driver.airflow import task_lineage
 
 # How often a task's result has been asked for in this process.
 _pulls = [0]
 
 
 def watch(operator: Any, *, execute: bool) -> None:
-    """Unless the task is to `execute`, a field that fails is left as it is, and the others still render."""
+    """Watch the operator's rendering.
+
+    Without `execute`, a field that fails stays unrendered and the others still render.
+    """
     # A mapped task goes straight to this method of its copy, past `render_template_fields`.
     render = operator._do_render_template_fields
 
@@ -35,8 +38,8 @@ def watch(operator: Any, *, execute: bool) -> None:
                 error = raised
             if not execute and (needs_result or _pulls[0] > pulls):
                 # It may well fail, as no task has a result. That matters only if the field gives lineage.
-                if declared.tells_lineage(self):
-                    doubts.doubt(self.dag_id, self.task_id, declared.ON_RESULT, "template")
+                if task_lineage.tells_lineage(self):
+                    doubts.doubt(self.dag_id, self.task_id, task_lineage.ON_RESULT, "template")
             elif error:
                 why = f"its template `{name}` does not render: {doubts.cause(error)}"
                 doubts.doubt(self.dag_id, self.task_id, why, "template")
@@ -47,7 +50,10 @@ def watch(operator: Any, *, execute: bool) -> None:
 
 
 def _count_pulls(instance_class: Any) -> None:
-    """A macro or an included file can pull a result, though the field's own text does not show it."""
+    """Count XCom pulls.
+
+    A macro or an included file can pull a result though the field's own text does not show it.
+    """
     pull = getattr(instance_class, "xcom_pull", None)
     if pull is None or getattr(pull, "is_counted", False):
         return

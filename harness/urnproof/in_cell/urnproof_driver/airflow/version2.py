@@ -22,7 +22,7 @@ HAS_API_SERVER = False
 
 
 class Worker:
-    """What listeners are told is starting and stopping around each task."""
+    """The component that listeners are told is starting and stopping around each task."""
 
 
 def warm() -> None:
@@ -65,7 +65,7 @@ def create_run(
 
 
 def take_any_asset() -> None:
-    """It does."""
+    """Let a task use any Asset. On Airflow 2 that needs no change."""
 
 
 def index(instance: Any) -> int:

@@ -81,7 +81,10 @@ def create_run(
 
 
 def take_any_asset() -> None:
-    """Only a scheduler activates an Asset that no stored DAG writes, and a task fails on an inactive one."""
+    """Let a task use any Asset.
+
+    It would fail on an inactive one, and only a scheduler activates an Asset that no stored DAG writes.
+    """
     task_runner._validate_task_inlets_and_outlets = lambda *_, **__: None
 
 

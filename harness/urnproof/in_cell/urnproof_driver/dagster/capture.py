@@ -1,4 +1,7 @@
-"""Runs all of a user's own jobs once or, unless they ask for that, only writes the log of such a run."""
+"""Runs each of a user's own jobs once.
+
+Without `--execute` it only writes the event log that such a run would leave.
+"""
 
 import os
 import re
@@ -64,7 +67,10 @@ def _capture(location: Location, daemon: Any, name: str, number: int, *, execute
 
 
 def _run(location: Location, daemon: Any, name: str, number: int, *, execute: bool) -> Message:
-    """A run that does nothing gets a made-up value for each setting and variable that it must have."""
+    """Run one job.
+
+    If it is not executed, it gets a made-up value for each setting and variable that it requires.
+    """
     config: Message = {}
     while True:
         try:
@@ -80,7 +86,10 @@ def _run(location: Location, daemon: Any, name: str, number: int, *, execute: bo
 
 
 def _made_up(kind: Any) -> Any:
-    """The least that a config type accepts. Dagster's own scaffolder raises on most typed settings."""
+    """The smallest value that a config type accepts.
+
+    Dagster's own scaffolder raises on most typed settings.
+    """
     match kind.kind.name:
         case "SCALAR_UNION":
             return _made_up(kind.scalar_type)
@@ -100,7 +109,9 @@ def _made_up(kind: Any) -> Any:
 
 
 def _pretend(instance: Any, repository: Any, dagster_run: Any) -> None:
-    """Each step succeeds, and materializes or observes the assets that Dagster has planned for it."""
+    """Write the log of a run in which each step succeeds, and materializes or observes the assets that are
+    planned for it.
+    """
 
     def report(kind: Kind, step: str | None = None, data: Any = None) -> None:
         event = DagsterEvent(kind.value, dagster_run.job_name, step_key=step, event_specific_data=data)

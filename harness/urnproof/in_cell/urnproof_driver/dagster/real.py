@@ -15,7 +15,7 @@ from dagster._core.errors import DagsterUserCodeUnreachableError
 from dagster._core.run_coordinator import SubmitRunContext
 from dagster._core.scheduler.instigation import InstigatorStatus
 
-from urnproof_driver import Failure, Message, booted, fixed_paths, journal, network
+from urnproof_driver import Failure, Message, daemons, fixed_paths, journal, network
 from urnproof_driver.dagster.runs import Location, origins, run_all, tasks
 from urnproof_driver.ports import free_port
 
@@ -31,13 +31,13 @@ _state: dict[str, Any] = {}
 
 def warm(setup: Message) -> None:
     home = Path(setup["home"])
-    booted.make_folders(home)
+    daemons.make_folders(home)
     os.environ["DAGSTER_HOME"] = str(home / "work" / "dagster")
     shutil.copytree(setup["template"], os.environ["DAGSTER_HOME"])
     _state["port"] = free_port()
     server = {"host": "127.0.0.1", "port": _state["port"], "location_name": _LOCATION}
     (home / "workspace.yaml").write_text(json.dumps({"load_from": [{"grpc_server": server}]}))
-    _state["daemon"] = booted.Process(
+    _state["daemon"] = daemons.Process(
         "daemon", ["-c", _DAEMON, "run", "-w", str(home / "workspace.yaml")], home
     )
 
@@ -45,13 +45,13 @@ def warm(setup: Message) -> None:
 def run(setup: Message, job: Message) -> Message:
     home = Path(setup["home"])
     network.allow(job["ports"])
-    location = Location(booted.lay_out(Path(job["source"]), home, keep="dagster"), job["location"])
+    location = Location(daemons.lay_out(Path(job["source"]), home, keep="dagster"), job["location"])
     daemon = Daemon(location, home, in_outage=not job["emitter"]["patient"])
     try:
         ended = run_all(job, location, daemon)
     finally:
         daemon.stop_code_server()
-        booted.hand_over_logs(home)
+        daemons.hand_over_logs(home)
     defined = tasks(location, daemon.instance, (run["pipeline"] for run in ended))
     return {"runs": ended, "tasks": defined, "paths": fixed_paths(home / "work", home / "source")}
 
@@ -71,7 +71,7 @@ class Daemon:
     def _start_code_server(self) -> None:
         target = (*self._location.target, "-d", str(self._location.root))
         address = ("--host", "127.0.0.1", "--port", str(_state["port"]))
-        self._server = booted.Process(
+        self._server = daemons.Process(
             "code server", ["-m", "dagster", "api", "grpc", *target, *address], self._home
         )
 

@@ -1,7 +1,7 @@
-"""What both modes do with a case: runs with fixed ids, and the origins that a real code location gives.
+"""Runs a case's jobs, in either mode, with fixed run ids and the origins that a real code location gives.
 
-`execute_in_process` will not do: its runs have no code origin, from which the sensor takes the module that
-is part of every URN.
+`execute_in_process` will not do: its runs have no code origin, from which the sensor takes the module name
+that is part of every URN.
 """
 
 import inspect
@@ -60,10 +60,10 @@ class Daemon(Protocol):
     origin: Any
 
     def prime(self, *, cold: bool) -> None:
-        """Tick once, which only sets the cursor. If `cold`, in a process that then ends."""
+        """Tick once, which only sets the cursor. If `cold`, do so in a process that then ends."""
 
     def launch(self, job: Any, dagster_run: Any) -> None:
-        """Return when the run has ended. The sensor does not tick meanwhile."""
+        """Execute a run, and return when it has ended. The sensor does not tick meanwhile."""
 
     def catch_up(self) -> None:
         """Tick until the cursor stands still, as a sensor may take only some runs in one tick."""
@@ -90,7 +90,10 @@ def run_all(job: Message, location: Location, daemon: Daemon) -> list[Message]:
 
 
 def tasks(location: Location, instance: Any, names: Iterable[str]) -> list[Message]:
-    """Each op of these jobs, under the name of its step. Which make assets is known once a job has a run."""
+    """Each op of these jobs, under the name of its step.
+
+    Call this after the runs, which show which ops make assets.
+    """
     assets = set()
     for dagster_run in instance.get_runs():
         for step in instance.get_execution_plan_snapshot(dagster_run.execution_plan_snapshot_id).steps:

@@ -86,7 +86,9 @@ def watch_factories() -> list[Made]:
 
 
 def lend_names() -> None:
-    """Definitions that import from a plugin which is not installed get this one's, as after a switch."""
+    """Let definitions that import from a plugin which is not installed get this plugin's names, as after a
+    switch.
+    """
     roles: dict[str, dict[str, str]] = defaultdict(dict)
     for role, places in _NAMES.items():
         for module, _, attribute in (place.partition(":") for place in places):
@@ -110,7 +112,10 @@ def _lent(roles: dict[str, str], attribute: str) -> Any:
 
 
 def remake(made: list[Made], repository: Any, overrides: Message) -> tuple[list[Any], dict[str, str]]:
-    """The sensors to tick, and for each of the user's that could not be followed, why not."""
+    """Make the user's sensors again.
+
+    Returns the sensors to tick, and the reason for each one that could not be made.
+    """
     defined = {sensor.name: sensor for sensor in repository.sensor_defs}
     theirs = [entry for entry in made if entry.sensor.name in defined] or list(made)
     failed = {
@@ -134,14 +139,19 @@ def remake(made: list[Made], repository: Any, overrides: Message) -> tuple[list[
 
 
 def _monitoring(arguments: Message) -> Message:
-    """A selector names a code location of the user's deployment, so with one, every job here is taken."""
+    """The sensor's monitoring arguments.
+
+    A selector names a code location of the user's deployment, so it is replaced by all jobs here.
+    """
     jobs = [*(arguments.get("monitored_jobs") or ()), *(arguments.get("job_selection") or ())]
     selectors = (CodeLocationSelector, RepositorySelector, JobSelector)
     return {"monitored_jobs": jobs} if jobs and not any(isinstance(job, selectors) for job in jobs) else {}
 
 
 def _uses_datahub(sensor: Any) -> bool:
-    """By its name, or by the names in its function and in the functions that this one wraps."""
+    """Whether a sensor seems to send to DataHub, judged by its name and by the names that its
+    functions use.
+    """
     words, pending, seen = [sensor.name], [getattr(sensor, "_raw_fn", None)], set()
     while pending:
         held = pending.pop()

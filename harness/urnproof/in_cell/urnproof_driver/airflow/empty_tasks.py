@@ -1,4 +1,4 @@
-"""Changes to a user's own DAG, so that it runs once and, unless they ask for it, does nothing."""
+"""Changes a user's own DAG so that it runs once and, without `--execute`, does nothing."""
 
 import contextlib
 import datetime
@@ -6,20 +6,20 @@ import sys
 from typing import Any
 
 from urnproof_driver import UNKNOWN, Message
-from urnproof_driver.airflow import declared, templates
+from urnproof_driver.airflow import task_lineage, templates
 
 _CALLBACKS = ("execute", "success", "failure", "retry", "skipped")
 
 
 def skip_map_functions() -> None:
-    """What `.map(function)` gives is then the item itself."""
+    """Make `.map(function)` pass each item through without calling the function."""
     for name in ("airflow.models.xcom_arg", "airflow.sdk.definitions.xcom_arg"):
         if result := getattr(sys.modules.get(name), "_MapResult", None):
             result.__getitem__ = lambda self, index: self.value[index]
 
 
 def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, *, execute: bool) -> None:
-    """The DAG runs once, at `date`: it waits for no retry and no earlier run, and sends no mail."""
+    """Make the DAG run once, at `date`. It waits for no retry and no earlier run, and sends no mail."""
     for holder in (dag, *dag.tasks):
         holder.start_date, holder.end_date = min(holder.start_date or date, date), None
     if not execute:
@@ -32,7 +32,7 @@ def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, *, execute: bool
         if "schedule_interval" in vars(dag):
             dag.schedule_interval = None
     for task in dag.tasks:
-        mapped = declared.is_mapped(task)
+        mapped = task_lineage.is_mapped(task)
         changes: Message = {"retries": 0, "email_on_failure": False}
         changes |= dict.fromkeys(("depends_on_past", "wait_for_downstream"), False)
         if not _is_airflows(task.weight_rule):
@@ -43,7 +43,7 @@ def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, *, execute: bool
                 ("pre_execute", "post_execute") if mapped else ("_pre_execute_hook", "_post_execute_hook")
             )
             task.start_from_trigger = False
-        _watch(declared.operator_of(task), execute=execute)
+        _watch(task_lineage.operator_of(task), execute=execute)
         for name, value in changes.items():
             if not mapped:
                 setattr(task, name, value)
@@ -55,7 +55,10 @@ def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, *, execute: bool
 
 
 def _is_airflows(value: object) -> bool:
-    """`value` is an object, the path of its class, or a name of Airflow's, which has no dot."""
+    """Whether `value` is one of Airflow's own.
+
+    It is an object, the path of a class, or a built-in name, which has no dot.
+    """
     path = value if isinstance(value, str) else f"{type(value).__module__}."
     return "." not in path or (path.startswith("airflow.") and not path.startswith("airflow.example_dags"))
 
@@ -67,7 +70,7 @@ def _default_weight_rule() -> Any:
 
 
 def _fill_parameters(parameters: Any) -> None:
-    """No run can be made while one has no value. What it is matters little to a task that does nothing."""
+    """Give a value to each parameter that lacks one, as Airflow would not start a run otherwise."""
     for name in list(parameters):
         parameter = parameters.get_param(name)
         try:
@@ -94,7 +97,7 @@ def _watch(operator: Any, *, execute: bool) -> None:
 
     def post_execute(self: Any, context: Any, *arguments: Any, **options: Any) -> Any:
         result = finish(self, context, *arguments, **options)
-        declared.ask_operator(self, context["ti"], has_run=True)
+        task_lineage.ask_operator(self, context["ti"], has_run=True)
         return result
 
     operator.post_execute = post_execute
@@ -102,7 +105,7 @@ def _watch(operator: Any, *, execute: bool) -> None:
 
 def _disarm(operator: Any) -> None:
     def execute(self: Any, context: Any = None, **_: Any) -> Any:
-        declared.doubt_after_rendering(self, context["ti"])
+        task_lineage.doubt_after_rendering(self, context["ti"])
         # A task that is mapped over this one's result gets one copy.
         with contextlib.suppress(Exception):
             if any(True for _ in self.dag.get_task(self.task_id).iter_mapped_dependants()):

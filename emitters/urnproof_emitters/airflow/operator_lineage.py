@@ -14,7 +14,7 @@ Identity = tuple[str, str]
 
 
 class Observed(NamedTuple):
-    """`doubt` says why this may not be all."""
+    """The tables and columns that a task touched. `doubt` says why they may not be all."""
 
     inputs: set[str]
     outputs: set[str]
@@ -23,7 +23,11 @@ class Observed(NamedTuple):
 
 
 class _Parsed(NamedTuple):
-    """`found` is None where a default is unknown. A `relative` name leans on a default."""
+    """A table from the SQL parser.
+
+    `found` is None if a default that it needs is unknown, and `relative` is set if its name was completed
+    with a default.
+    """
 
     found: Found | None
     ending: str
@@ -33,7 +37,9 @@ class _Parsed(NamedTuple):
 def combine(
     settings: Settings, namer: Namer, task: Any, told: Facets | None, script: Script | None
 ) -> Observed:
-    """Either source, if it is sure of its answer, makes up for the other's having none."""
+    """Merge the lineage from facets and from SQL. It is complete if at least one of the two is sure of its
+    answer.
+    """
     doubts = [f"OpenLineage: {told.doubt or 'it names no dataset'}"] if told else []
     sure = bool(told and not told.doubt and (told.inputs or told.outputs))
     told = told or Facets([], [], [], None)
@@ -89,7 +95,11 @@ def _resolved(namer: Namer, script: Script, table: Table) -> _Parsed:
 
 
 def _without_namesakes(told: list[Found], parsed: list[_Parsed]) -> list[Found]:
-    """For `orders`, provider 1.7 lists that table of every schema. Only the default schema's is meant."""
+    """Drop tables that only share a name.
+
+    For an unqualified `orders`, provider 1.7 lists that table of every schema, but only the default schema's
+    is meant.
+    """
     meant = {_identity(table.found) for table in parsed if table.found}
     listed = set(map(_identity, told))
     settled = {
@@ -108,7 +118,10 @@ def _without_namesakes(told: list[Found], parsed: list[_Parsed]) -> list[Found]:
 
 
 def _additions(told: list[Found], parsed: list[_Parsed]) -> Iterator[_Parsed]:
-    """Not a table that OpenLineage, which asks the server, has found in another schema than the default."""
+    """The parsed tables to add to OpenLineage's.
+
+    It has asked the server, so where it found a table in another schema than the default, it is right.
+    """
     absolute = {_identity(table.found) for table in parsed if table.found and not table.relative}
     listed = set(map(_identity, told))
     placed = {_ending(facet) for facet in told if _identity(facet) not in absolute}
@@ -120,7 +133,7 @@ def _additions(told: list[Found], parsed: list[_Parsed]) -> Iterator[_Parsed]:
 
 
 def _without_results(settings: Settings, namer: Namer, task: Any, writes: list[Found]) -> list[Found]:
-    """Athena's folder for query results is no dataset, and each provider spells it in its own way."""
+    """Remove Athena's folder for query results from the outputs. It is not a dataset."""
     folder = versions.is_a(task, "AthenaOperator") and task.output_location
     if not folder:
         return writes

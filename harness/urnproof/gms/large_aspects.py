@@ -1,4 +1,6 @@
-"""A large aspect, taken apart by key, so that a patch costs time only for the items that it names.
+"""Makes patches of large aspects quick.
+
+The aspect is kept split by key, so a patch costs time only for the items that it names.
 
 The patch is applied, by the same code as any other, to an excerpt that holds just those items.
 """
@@ -26,7 +28,10 @@ _COLUMN_KEY = ("transformOperation", "downstreams")
 
 
 class Pieces:
-    """A piece is the list of a field's items that have one key. A removed piece is an empty list."""
+    """An aspect split into pieces, each the list of a field's items that have one key.
+
+    A removed piece is an empty list.
+    """
 
     def __init__(self, aspect: str, value: Value, keying: Keying) -> None:
         self._aspect, self.keying = aspect, keying
@@ -50,7 +55,10 @@ class Pieces:
 
     @classmethod
     def of(cls, aspect: str, value: Value, keying: Keying, change: Patch) -> "Pieces | None":
-        """None if the aspect is small, or if even an empty patch would merge or regroup its items."""
+        """Split an aspect.
+
+        None if it is small, or if even an empty patch would merge or regroup its items.
+        """
         if sum(len(held) for held in value.values() if isinstance(held, list | dict)) < LARGE:
             return None
         nothing = Patch([], change.array_primary_keys, change.force_generic_patch)
@@ -62,7 +70,10 @@ class Pieces:
         return {name: held for name, held in self._rest.items() if held is not None} | joined
 
     def apply(self, change: Patch, unknown: validation.Unknown, put: Put) -> bool | None:
-        """Whether the aspect changed. None, with nothing done, if the patch needs the whole aspect."""
+        """Apply a patch, and say whether the aspect changed.
+
+        None, with nothing done, if the patch needs the whole aspect.
+        """
         if (named := self._named(change)) is None:
             return None
         excerpt: Value = {

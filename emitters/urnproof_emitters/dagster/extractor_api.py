@@ -1,4 +1,6 @@
-"""What a custom lineage extractor gets in the place of DataHub's generator and graph."""
+"""The objects that a user's lineage extractor gets in place of DataHub's `DagsterGenerator` and
+`DataHubGraph`.
+"""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,14 +16,14 @@ from urnproof_emitters.proposals import IF_ABSENT, PATCH, UPSERT, Proposal, Valu
 
 
 class DataHubGraph:
-    """What is emitted here is sent with the run, so a read does not see it yet."""
+    """Reads from the GMS, and collects writes to send with the run. A read does not see those writes yet."""
 
     def __init__(self, delivery: Delivery) -> None:
         self._delivery = delivery
         self.emitted: list[Proposal] = []
 
     def emit_mcp(self, mcp: Any, **_: Any) -> None:
-        """One of DataHub's proposals or wrappers, or a record of an MCP file."""
+        """Add a write: one of DataHub's proposals or wrappers, or a record of an MCP file."""
         record = mcp if isinstance(mcp, Mapping) else mcp.to_obj()
         change, aspect = record.get("changeType", UPSERT), record["aspect"]
         if change not in (UPSERT, PATCH, IF_ABSENT):
@@ -35,7 +37,10 @@ class DataHubGraph:
     emit = emit_mcp
 
     def get_aspect(self, entity_urn: object, aspect_type: Any) -> Any:
-        """With an aspect's name, a dict. With one of DataHub's aspect classes, an instance."""
+        """Read an aspect.
+
+        Given its name, the result is a dict. Given one of DataHub's aspect classes, it is an instance.
+        """
         if isinstance(aspect_type, str):
             return self._aspect(entity_urn, aspect_type)
         found = self._aspect(entity_urn, aspect_type.ASPECT_NAME)

@@ -1,4 +1,4 @@
-"""What a user's own DAGs find around them: connections, variables, settings and a plugin's names."""
+"""Gives a user's own DAGs what they expect: connections, variables, settings and a plugin's classes."""
 
 import contextlib
 import importlib
@@ -19,7 +19,9 @@ _LOCAL_SETTINGS = "airflow_local_settings.py"
 
 
 def lend_entities() -> None:
-    """DAGs that import another plugin's `Dataset` and `Urn` get this one's, as they would after a switch."""
+    """Let DAGs that import another plugin's `Dataset` and `Urn` get this plugin's, as they would after a
+    switch.
+    """
     own = os.environ["URNPROOF_ENTITIES"]
     for package in _PLUGINS if own else ():
         if not importlib.util.find_spec(root := package.partition(".")[0]):
@@ -31,7 +33,9 @@ def lend_entities() -> None:
 
 
 def export(job: Message) -> None:
-    """On Airflow 3 a DAG file's top-level code finds variables and connections only in the environment."""
+    """Put variables and connections into the environment, the only place where top-level code finds them on
+    Airflow 3.
+    """
     connections = {name: json.dumps(fields) for name, fields in job["connections"].items()}
     for prefix, values in (("AIRFLOW_VAR_", job["variables"]), ("AIRFLOW_CONN_", connections)):
         # Names that differ only in letter case would get one value. They are left to the database.
@@ -44,7 +48,10 @@ def export(job: Message) -> None:
 
 
 def restrict_hooks(for_hooks: Message) -> None:
-    """The DAG's own code reads a connection as it is. A provider's hook gets these, which cannot log in."""
+    """Give providers' hooks these connections, which cannot log in.
+
+    The DAG's own code still reads the full ones.
+    """
     hook = _imported("airflow.sdk.bases.hook", "airflow.hooks.base")[0].BaseHook
     original = hook.get_connection.__func__
 
@@ -80,7 +87,7 @@ def watch_settings() -> set[str]:
 
 
 def _imported(*names: str) -> list[Any]:
-    """Those of the modules that this version of Airflow has."""
+    """Import those of the modules that this version of Airflow has."""
     modules = []
     for name in names:
         with contextlib.suppress(ImportError):
@@ -89,7 +96,10 @@ def _imported(*names: str) -> list[Any]:
 
 
 def unloaded_policies(folder: Path, python_path: list[str]) -> dict[str, str]:
-    """Cluster policies can change any task's inlets and outlets, and a cell does not load them."""
+    """The files of cluster policies, to report as not loaded.
+
+    They can change any task's inlets and outlets.
+    """
     for place in (folder, folder.parent / "config", folder.parent / "plugins", *map(Path, python_path)):
         path = place / _LOCAL_SETTINGS
         if path.is_file() and re.search(rb"\b(task|dag)_policy\b", path.read_bytes()):

@@ -1,4 +1,4 @@
-"""Long-running processes of a real orchestrator, and the folders that they see each case in."""
+"""The long-running processes of a real orchestrator, and the folders in which they find each case."""
 
 import shutil
 import subprocess
@@ -25,7 +25,10 @@ class Process:
             )
 
     def check(self) -> None:
-        """Raise if it has stopped. A case's fork is not its parent, and so cannot simply wait for it."""
+        """Raise if the process has stopped.
+
+        A case's fork is not its parent, and so cannot simply wait for it.
+        """
         if is_running(self.popen.pid):
             return
         lines = self.log.read_text(errors="replace").strip().splitlines()

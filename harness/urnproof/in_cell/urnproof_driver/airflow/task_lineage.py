@@ -1,4 +1,6 @@
-"""Whether a task has lineage that a plugin could learn, and whether all of it is known without a run."""
+"""Finds out whether a task has lineage that a plugin could learn, and whether all of it is known without
+running the task.
+"""
 
 import os
 import pkgutil
@@ -62,7 +64,10 @@ def _extractors() -> dict[str, Any]:
 
 
 def doubt_before_running(dag: Any) -> None:
-    """What its tasks would declare only as they run. Call it before any operator's methods are taken away."""
+    """Note the tasks that would declare lineage only as they run.
+
+    Call this before any operator's methods are emptied.
+    """
     for task in dag.tasks:
         _doubt_before_running(task)
 
@@ -96,7 +101,9 @@ def _is_taskflow(task: Any) -> bool:
 
 
 def _own_code(task: Any, given: Message) -> Iterator[types.CodeType]:
-    """Of the user's functions that would run with the task: its methods, its callable and its callbacks."""
+    """The code of the user's functions that would run with the task: its methods, its callable and its
+    callbacks.
+    """
     methods = [
         held for base in operator_of(task).__mro__ for name, held in vars(base).items() if name != "__init__"
     ]
@@ -123,7 +130,7 @@ def _names(code: types.CodeType) -> Iterator[str]:
 
 
 def doubt_after_rendering(task: Any, instance: Any) -> None:
-    """For a task whose body does not run."""
+    """Note what is still unknown, once its templates are rendered, about a task whose body does not run."""
     original = task.dag.get_task(task.task_id)
     fields = repr([getattr(task, name, None) for name in task.template_fields])
     if "xcom_pull" in repr([task.inlets, task.outlets]):
@@ -141,7 +148,9 @@ def doubt_after_rendering(task: Any, instance: Any) -> None:
 
 
 def ask_operator(task: Any, instance: Any, *, has_run: bool) -> None:
-    """The operator's own word, so that the answer is the same whichever plugin is installed."""
+    """Ask the operator itself whether it can give its lineage, so that the answer does not depend on the
+    plugin.
+    """
     if not _is_asked(task):
         return
     late = getattr(task, _METHOD + "complete", None)

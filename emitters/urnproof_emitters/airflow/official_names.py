@@ -10,7 +10,7 @@ _WITH_LOCATION = naming.BUCKETS | {"dbfs", "file"}
 
 
 def from_openlineage(namespace: str, name: str) -> Dataset | None:
-    """It leaves out local files."""
+    """Official's name for an OpenLineage dataset. None for a local file, which it leaves out."""
     name = ".".join(part for part in name.split(".") if part not in ("", "None")) or name
     scheme, has_location, location = namespace.partition("://")
     platform = naming.platform_of(scheme)
