@@ -14,8 +14,8 @@ from urnproof.processes import Processes
 
 BUILDER = """
 import os, signal, sys
-from urnproof.run import cache
-from urnproof.run.processes import Processes
+from urnproof.environments import cache
+from urnproof.processes import Processes
 
 def build(folder, held):
     (folder / sys.argv[1]).touch()

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import column, column_edge, dataset, job, lineage, mcp, patch, stored, tags, writes
+from urnproof.gms import large_aspects
 from urnproof.gms.store import Problem, Refusal, Store
 from urnproof.metadata import validation
 
@@ -163,7 +164,7 @@ def test_a_large_aspect_is_patched_in_pieces_exactly_as_it_is_whole(aspect, data
     def states(large):
         store = Store()
         store.apply(writes(mcp(A, aspect, LARGE[aspect])))
-        with mock.patch.object(pieces, "LARGE", large):
+        with mock.patch.object(large_aspects, "LARGE", large):
             for batch in batches:
                 # A patch that fails undoes the others of its batch.
                 with contextlib.suppress(Refusal):

@@ -1,4 +1,4 @@
-"""A third kind of producer needs one module and one driver, and no change to any other file of the harness."""
+"""A new producer needs one module and one driver, and no change to any other file of the harness."""
 
 import json
 import os

@@ -111,7 +111,7 @@ def test_markdown_keeps_names_in_code_and_fits_a_comment(folder):
     assert "&lt;img src=x" in shown
     assert "<img" not in shown
     assert shown.index("Newly broken") < shown.index("DIFFERS") < shown.index("<table>")
-    many = Results(results=[moved(NEW, "official", f"a/case{number}") for number in range(2000)])
+    many = Results(results=[moved(NEW, f"fork{number}", "a/case") for number in range(200)] * 10)
     assert 50_000 < len(text := markdown.render(many, None)) <= markdown.MAX_LENGTH
     assert "The HTML report has" in text
 

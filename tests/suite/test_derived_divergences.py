@@ -1,4 +1,4 @@
-"""Which golden and which divergences apply where official is broken, and to an emitter that inherits a list."""
+"""The golden and the divergences that apply where official is broken, or where a list is inherited."""
 
 import dataclasses
 

@@ -92,7 +92,10 @@ def test_a_mistake_in_a_file(suite, file, old, new, said, tmp_path):
         (["record", "--emitter", "x"], "'x' is no emitter, wheel, folder or pin"),
         (["accept", "--out", "nowhere"], "nothing is proposed"),
         (["capture", ".", "--cell", "dagster1.13-offical", "--out", "x.json"], "'dagster1.13-official'"),
-        (["capture", ".", "--cell", "dagster1.13-official", "--out", "x.json"], "no one definitions.py"),
+        (
+            ["capture", ".", "--cell", "dagster1.13-official", "--out", "x.json"],
+            "no definitions.py, or several",
+        ),
     ],
 )
 def test_a_mistake_in_the_selection(suite, arguments, said):
@@ -144,7 +147,8 @@ def test_the_reference_suite_is_whole():
 def test_goldens_that_nothing_uses_are_found_and_accept_removes_them(suite, tmp_path):
     shutil.rmtree(suite / "fixtures/providers/dagster/urn-metadata")
     (suite / "golden/airflow/retry/0123.json").write_text("[]")
-    assert ["unused golden" in line for line in Suite(suite).leftovers()] == [True, True]
+    unused = [line.partition(": unused ")[2].split()[0] for line in Suite(suite).leftovers()]
+    assert unused == ["golden", "golden", "approved"]
     assert invoke(suite, "accept", "--out", str(tmp_path)).exit_code == 0
     assert Suite(suite).leftovers() == []
     assert not (suite / "golden/dagster/urn-metadata").exists()

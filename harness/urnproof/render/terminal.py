@@ -17,7 +17,7 @@ from urnproof.results.model import Known, Result, Results
 _WIDTH = 110
 _MAX_CELLS, _MAX_CASES = 8, 6
 # The numbers and plurals in a finding's summary, which differ between the cases that one cause hits.
-_AMOUNT = re.compile(r"\b\d[\d,]* ((?:\w+ )?\w+?)(?:ies|s|y)?\b")
+_AMOUNT = re.compile(r"(?<!\S)\d[\d,]*(?!\S)|(?:ies|s|y)\b")
 LEGEND = (
     "known: it differs only in ways that are listed, with reasons, in golden/divergences.\n"
     "parity: the same as the official plugin. truth: its lineage is right. approved: as last accepted."
@@ -76,7 +76,10 @@ def failures(results: list[Result], *, verbose: bool = False) -> Iterator[str]:
         return label(result), result.place[1], text
 
     def finding_cause(result: Result, finding: findings.Finding) -> tuple[str, ...]:
-        return cause(result, _AMOUNT.sub(r"\1", f"{finding.kind} {finding.summary}"))
+        names_things = finding.kind in ("truth", "invariant", "stale")
+        return cause(
+            result, finding.kind + (finding.summary if names_things else _AMOUNT.sub("", finding.summary))
+        )
 
     # Cause -> the places in `failed` of the results that it hits.
     hits: dict[tuple[str, ...], dict[int, None]] = defaultdict(dict)
