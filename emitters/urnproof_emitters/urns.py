@@ -44,7 +44,7 @@ def dataset(platform_name: str, name: str, env: str, instance: str | None = None
 def dataset_parts(urn: str) -> tuple[str, str, str]:
     """Platform, name and env, as the URN spells them."""
     if not (found := _DATASET.fullmatch(urn)):
-        raise ValueError(f"{urn!r} is no dataset URN")
+        raise ValueError(f"{urn!r} is not a dataset URN")
     return found[1], found[2], found[3]
 
 
@@ -81,9 +81,9 @@ def problem(urn: str) -> str | None:
     """Why a GMS would not take this as a dataset or a job in lineage."""
     if not _JOB.fullmatch(urn):
         if not (found := _DATASET.fullmatch(urn)):
-            return "it is no dataset or job URN"
+            return "it is not the URN of a dataset or a job"
         if found[3] not in ENVS:
-            return f"{found[3]} is no env of DataHub's"
+            return f"{found[3]} is not one of DataHub's envs"
     return _length_problem(urn)
 
 

@@ -169,7 +169,7 @@ def test_a_connections_naming_holds_for_every_source_on_its_server(results):
 def test_a_bad_outlet_is_logged_and_loses_no_other(results):
     assert edges(results["bad-outlets"], "output") == {dataset("d_2023-12-31", "hive")}
     log = results["bad-outlets"]["log"].read_text()
-    assert all(cause in log for cause in ("EU is no env", "'missing' is undefined", "holds a secret"))
+    assert all(cause in log for cause in ("EU is not one of", "'missing' is undefined", "holds a secret"))
 
 
 @pytest.mark.parametrize("name", SWAPS)

@@ -174,7 +174,8 @@ defs = define(sensor_for(settings={"asset_lineage_extractor": extractor}))
     assert location.outcomes() == {("good", "STARTED, SUCCESS"): 2}
     assert location.edges("output") == {("work", "output", "hive,b")}
     assert all(
-        words in log for words in ("is tried again", "cannot store status", "no dataset URN", "meant to fail")
+        words in log
+        for words in ("is tried again", "cannot store status", "not a dataset URN", "meant to fail")
     )
     assert location("tick", *"s" * 6).count("is given up") == 1
 

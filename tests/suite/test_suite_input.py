@@ -87,9 +87,9 @@ def test_a_mistake_in_a_file(suite, file, old, new, said, tmp_path):
         (["run", "--case", "airflow/retyr"], "'airflow/retry'"),
         (["run", "--cell", "dagster1.13-*", "--case", "airflow/*"], "no case of the selected cells"),
         (["run", "--emitter", "./missing.whl"], "missing.whl"),
-        (["run", "--emitter", "not a requirement"], "is no wheel"),
+        (["run", "--emitter", "not a requirement"], "is not a wheel"),
         (["record", "--cell", "*-lite"], "only `official` cells record"),
-        (["record", "--emitter", "x"], "'x' is no emitter, wheel, folder or pin"),
+        (["record", "--emitter", "x"], "'x' is not an emitter, wheel, folder or pin"),
         (["accept", "--out", "nowhere"], "nothing is proposed"),
         (["capture", ".", "--cell", "dagster1.13-offical", "--out", "x.json"], "'dagster1.13-official'"),
         (

@@ -146,7 +146,7 @@ class Listener:
                 )
         if not (settings.cluster_env or settings.dataset_env):
             log.warning(
-                "DataHub: the cluster '%s' is no env of DataHub's, so datasets are put in %s. "
+                "DataHub: the cluster '%s' is not one of DataHub's envs, so datasets are put in %s. "
                 "[datahub] dataset_env names another.",
                 settings.cluster,
                 settings.env,

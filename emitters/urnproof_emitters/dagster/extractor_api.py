@@ -31,7 +31,7 @@ class DataHubGraph:
         body = json.dumps(aspect["json"] if "json" in aspect else json.loads(aspect["value"]))
         urn = record["entityUrn"]
         if not (urn.startswith("urn:li:") and urn.count(":") > 2):
-            raise ValueError(f"{urn!r} is no URN")
+            raise ValueError(f"{urn!r} is not a URN")
         self.emitted.append(Proposal(urn, record["aspectName"], body, change))
 
     emit = emit_mcp

@@ -73,7 +73,7 @@ class Lineage:
     def add_extracted(self, extracted: Mapping[str, Any], ops: Mapping[str, Op]) -> None:
         for name, found in extracted.items():
             if internals.op_of(name) not in ops:
-                self.gaps.append(f"the extractor names '{name}', which is no op of this run")
+                self.gaps.append(f"the extractor names '{name}', which is not an op of this run")
                 continue
             touched = (self._common if name in ops else self._own)[name]
             touched.inputs |= self._valid("the extractor", found.inputs)

@@ -69,7 +69,9 @@ def files(
     They point at the user's code and do not copy it. With `example`, they include a DAG.
     """
     if wrong := [cell.name for cell in cells if cell.emitter != OFFICIAL or cell.spec.latest]:
-        raise InputError(f"--cell: {wrong[0]} is no locked `{OFFICIAL}` cell, and only those record goldens")
+        raise InputError(
+            f"--cell: {wrong[0]} is not a locked `{OFFICIAL}` cell, and only those record goldens"
+        )
     if len(orchestrators := {cell.spec.orchestrator for cell in cells}) > 1:
         raise InputError("--cell: the cells are of different orchestrators")
     [orchestrator], folder = orchestrators, root / "fixtures" / "providers" / CASE

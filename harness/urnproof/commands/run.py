@@ -87,7 +87,7 @@ class Check:
         names = {cell.emitter for cell in suite.matrix.cells.values()} - {CONTROL}
         if emitter not in names and not (Path(emitter).exists() or set(emitter) & set("=@<>")):
             raise InputError(
-                f"--emitter: '{emitter}' is no emitter, wheel, folder or pin. {nearest(emitter, names)}"
+                f"--emitter: '{emitter}' is not an emitter, wheel, folder or pin. {nearest(emitter, names)}"
             )
         check = cls(suite, emitter=None if emitter in names else emitter)
         return check, [

@@ -43,7 +43,7 @@ def deployment(version: str | None, quickstart: bool, forbidden: Sequence[str]) 
     try:
         return msgspec.convert(given, Deployment)
     except msgspec.ValidationError:
-        raise InputError(f"--server-version: '{version}' is no release, as 1.2.0 is") from None
+        raise InputError(f"--server-version: '{version}' is not a release such as 1.2.0") from None
 
 
 def _appended(path: Path) -> IO[bytes]:

@@ -49,7 +49,7 @@ def checked(text: str, where: object) -> str:
         return str(Requirement(text))
     except InvalidRequirement:
         raise InputError(
-            f"{where}: '{text}' is no requirement. Give a folder or a URL as 'name @ URL'"
+            f"{where}: '{text}' is not a requirement. Give a folder or a URL as 'name @ URL'"
         ) from None
 
 

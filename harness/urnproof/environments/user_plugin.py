@@ -32,7 +32,7 @@ def requirement(given: str, processes: Processes) -> str:
         return str(Requirement(given))
     except InvalidRequirement:
         raise InputError(
-            f"--emitter: '{given}' is no wheel, no folder and no requirement. Give a URL as 'name @ URL'."
+            f"--emitter: '{given}' is not a wheel, a folder or a requirement. Give a URL as 'name @ URL'."
         ) from None
 
 

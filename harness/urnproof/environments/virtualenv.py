@@ -130,9 +130,12 @@ def _locked(wanted: Locked, lock: str, installer: Installer, say: Say, python: P
 
     def install(folder: Path, held: int) -> None:
         pinned = locks.pins(lock, wanted.spec.python)
-        named = [name for name in map(distribution, wanted.requirements) if name in pinned]
-        # The first and the last are the orchestrator and the emitter.
-        main = [f"{name} {pinned[name]}" for name in dict.fromkeys([*named[:1], *named[-1:]])]
+        emitter = wanted.distribution if isinstance(wanted, Cell) else None
+        main = [
+            f"{name} {pinned[name]}"
+            for name in dict.fromkeys([distribution(wanted.requirements[0]), emitter])
+            if name in pinned
+        ]
         say(f"{wanted.name}: installing {', '.join(main)} and {len(pinned) - len(main)} more packages")
         installer.install(lock, wanted.spec.python, folder, held)
 

@@ -38,7 +38,7 @@ _SECRET_PARAMETER = re.compile(rf"(?<=[?&])({_SECRET_NAME})=[^&]*", re.IGNORECAS
 
 
 class Request(msgspec.Struct):
-    """One request as it arrived, less its credentials. A status of 0 means that it has had no answer."""
+    """One request as it arrived, without its credentials. A status of 0 means that it has had no answer."""
 
     method: str
     target: str

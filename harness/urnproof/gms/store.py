@@ -258,7 +258,7 @@ class Store:
         if write.change not in _KINDS:
             raise Refusal(Problem.UNSUPPORTED, f"a proposal cannot have the change type {write.change}")
         if write.kind is not None and write.kind not in WRITE_KINDS:
-            raise Refusal(Problem.MALFORMED, f"'{write.kind}' is no kind of write")
+            raise Refusal(Problem.MALFORMED, f"'{write.kind}' is not a kind of write")
         if write.content_type != wire.JSON and (write.content_type, write.change) != (
             wire.JSON_PATCH,
             "PATCH",

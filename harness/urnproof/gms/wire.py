@@ -114,7 +114,7 @@ def _body(payload: _Payload, restli: bool) -> bytes:
         # Rest.li spells a field of bytes with one character for each byte.
         return payload.value.encode("latin-1" if restli else "utf-8")
     except UnicodeEncodeError:
-        raise Malformed("aspect.value is no string of bytes; escape what is not ASCII in it") from None
+        raise Malformed("aspect.value is not a string of bytes; escape what is not ASCII in it") from None
 
 
 def _urn_from_key(proposal: Proposal, restli: bool) -> str:

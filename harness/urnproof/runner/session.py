@@ -100,7 +100,7 @@ class Session:
                 raise RunError("\n".join(gap_lines(executed.coverage.gaps)))
         # A user's own lineage methods are expected to try.
         elif executed.refused:
-            raise RunError(f"it tried to reach {executed.refused[0]}, which is no server of this case")
+            raise RunError(f"it tried to reach {executed.refused[0]}, which is not a server of this case")
         if self.emitter and not (spec.silent or executed.wrote):
             _require_attempt(spec, executed)
         return executed

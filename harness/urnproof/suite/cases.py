@@ -256,7 +256,7 @@ def _check(spec: Spec, path: Path) -> None:
         try:
             Requirement(bound)
         except InvalidRequirement:
-            raise mistake(path, f"requires[{index}]", f"'{bound}' is no requirement") from None
+            raise mistake(path, f"requires[{index}]", f"'{bound}' is not a requirement") from None
     if spec.seed:
         documents.check_name(spec.seed, [file.name for file in path.parent.iterdir()], "file", path, "seed")
     if spec.truth and spec.truth.source == INGESTION and not {"aws", "postgres"}.intersection(spec.services):

@@ -63,9 +63,9 @@ def parse(name: str, given: Any, where: object) -> Connection:
                 raise InputError(f"{where}: the connection '{name}' has both `uri` and `{beside[0]}`")
             given = _from_uri(given["uri"].strip())
         fields: Connection = {key: str(given[key]) for key in _TEXT_FIELDS if given.get(key) is not None}
-        fault = "has a port that is no number"
+        fault = "has a port that is not a number"
         fields |= {"port": int(given["port"])} if given.get("port") else {}
-        fault = "has an extra that is no JSON object"
+        fault = "has an extra that is not a JSON object"
         extra = given.get("extra_dejson") or given.get("extra") or {}
         text = extra if isinstance(extra, str) else msgspec.json.encode(extra)
         return fields | {"extra": msgspec.json.decode(text, type=dict)}

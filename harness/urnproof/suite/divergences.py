@@ -90,7 +90,7 @@ def _check_values(scope: Scope, path: Path, key: str) -> None:
             if value.of is None and value.edge != "tag":
                 raise mistake(path, key, f"the {value.edge} edge to {value.to} needs an `of`")
         elif problem := validation.key_problem(value):
-            raise mistake(path, key, f"{value} is no valid URN: {problem}")
+            raise mistake(path, key, f"{value} is not a valid URN: {problem}")
 
 
 def select(entries: list[Entry], stack: str, case: str, golden_stack: str | None = None) -> list[Divergence]:

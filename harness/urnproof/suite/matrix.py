@@ -255,4 +255,4 @@ def _check_requirement(text: str, path: Path, key: str) -> None:
     try:
         Requirement(text)
     except InvalidRequirement as error:
-        raise mistake(path, key, f"'{text}' is no requirement: {str(error).splitlines()[0]}") from None
+        raise mistake(path, key, f"'{text}' is not a requirement: {str(error).splitlines()[0]}") from None

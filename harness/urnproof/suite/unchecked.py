@@ -52,7 +52,7 @@ def select(entries: list[Entry], *stacks: str) -> list[Acceptance]:
 
 
 def draft(coverage: Coverage) -> bytes:
-    """The file that would accept all that is not accepted yet, less the reasons."""
+    """The file that would accept all that is not accepted yet, with the reasons left empty."""
     entries, by_cause = [], defaultdict(list)
     for gap in coverage.open_gaps:
         by_cause[gap.why].append(gap)

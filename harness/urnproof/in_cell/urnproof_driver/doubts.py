@@ -16,7 +16,7 @@ from urnproof_driver import emitter, journal
 Rank = Literal["pipeline", "template", "unknown", "plugin", "state", "partial"]
 
 # Warnings after which all is still sent.
-_HARMLESS = re.compile(r"Dataset .* not materialized|sanitized to|is no env of DataHub's|is installed beside")
+_HARMLESS = re.compile(r"Dataset .* not materialized|sanitized to|datasets are put in|is installed beside")
 # The official plugin has OpenLineage's provider ask the operator, and the provider logs a failure itself.
 _EXTRACTORS = "/airflow/providers/openlineage/extractors/"
 _MAX_CAUSE = 300

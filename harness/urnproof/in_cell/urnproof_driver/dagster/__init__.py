@@ -37,7 +37,7 @@ def warm(setup: Message) -> None:
         except Exception as error:  # noqa: BLE001
             raise Failure(f"the emitter did not load: {type(error).__name__}: {error}") from None
         if not emitter.owns(distribution, factory.__module__):
-            raise Failure(f"the emitter did not load: {factory.__module__} is no part of {distribution}")
+            raise Failure(f"the emitter did not load: {factory.__module__} is not part of {distribution}")
     _mode(setup).warm(setup)
 
 
