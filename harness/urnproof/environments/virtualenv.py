@@ -132,7 +132,7 @@ def _locked(wanted: Locked, lock: str, installer: Installer, say: Say, python: P
         pinned = locks.pins(lock, wanted.spec.python)
         emitter = wanted.distribution if isinstance(wanted, Cell) else None
         main = [
-            f"{name} {pinned[name]}"
+            f"your {name}" if "://" in pinned[name] else f"{name} {pinned[name]}"
             for name in dict.fromkeys([distribution(wanted.requirements[0]), emitter])
             if name in pinned
         ]

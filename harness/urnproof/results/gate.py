@@ -53,7 +53,7 @@ def _why(wanted: Inputs | None, offered: list[Result], current: list[Result]) ->
         {result.verdict.value for result in current if result.verdict in (Verdict.DIFFERS, Verdict.ERROR)}
     )
     if not any(result.passed for result in current):
-        return failed[0] if failed else f"skipped: {current[0].reason}"
+        return f"with the verdict `{failed[0]}`" if failed else f"skipped: {current[0].reason}"
     return f"conflicting: one result passes and another is `{failed[0]}`" if failed else None
 
 
