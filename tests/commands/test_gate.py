@@ -112,7 +112,7 @@ def _conflict(suite):
             lambda suite: edit_result(suite, verdict="skipped", reason="no server"),
             "1 result skipped: no server",
         ),
-        (lambda suite: edit_result(suite, verdict="error"), "1 result error"),
+        (lambda suite: edit_result(suite, verdict="error"), "1 result with the verdict `error`"),
         (lambda suite: edit_result(suite, inputs=None), "it has no digests"),
         (_cut, "it is cut off"),
         (_conflict, "1 result conflicting"),
