@@ -74,7 +74,7 @@ def test_a_divergence_is_taken_only_with_a_reason(suite):
     content["divergences"][0] |= {"cause": "names", "reason": "Lite names them otherwise."}
     draft.write_text(yaml.safe_dump(content))
     assert command("accept", cwd=suite).returncode == 0
-    finished, results = run(suite, *selection)
+    finished, results = run(suite, *selection, "--verbose")
     assert (results["openlineage/facets"]["verdict"], "Lite names them otherwise." in finished.stdout) == (
         "known",
         True,

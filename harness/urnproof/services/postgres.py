@@ -42,12 +42,12 @@ class Postgres(Service):
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        with _serve(self.fixture / "schema.sql", self.tools.installer()) as self.port:
+        with serve(self.fixture / "schema.sql", self.tools.installer()) as self.port:
             yield
 
 
 @contextmanager
-def _serve(schema: Path, installer: Installer) -> Iterator[int]:
+def serve(schema: Path, installer: Installer) -> Iterator[int]:
     programs, processes, log = binaries(), installer.processes, installer.log
     env = {"PATH": os.defpath, "LANG": "C", "PGUSER": "urnproof", "PGHOST": "127.0.0.1"}
     with tempfile.TemporaryDirectory(prefix="urnproof-", ignore_cleanup_errors=True) as data:
