@@ -75,7 +75,7 @@ def parse(name: str, given: Any, where: object) -> Connection:
 
 def _from_uri(uri: str) -> dict[str, Any]:
     kind, separator, rest = uri.partition("://")
-    if not separator:
+    if not (separator and re.fullmatch(r"[\w+.-]*", kind)):
         raise ValueError(uri)
     protocol, _, rest = rest.rpartition("://") if "://" in rest.partition("?")[0] else ("", "", rest)
     parts = urlsplit(f"//{rest}")
