@@ -40,6 +40,7 @@ def test_each_cause_is_given_once_with_the_cases_that_it_hits():
         result("s2-lite", "c", Verdict.DIFFERS, "1 dataset changed URN: env"),
         *(result(cell, "d", Verdict.ERROR, reason="it hung") for cell in ("s1-lite", "s2-lite")),
     ]
+    results[1].findings.append(Finding("truth", "wrong: load reads hive,A", []))
     first, second, third = terminal.failures(results)
     assert first.splitlines() == [
         "DIFFERS  s1-lite  a and 2 more cases",

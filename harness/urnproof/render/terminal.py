@@ -65,12 +65,21 @@ def _also_hit(results: Sequence[Result]) -> Iterator[str]:
         yield f"also in {count(len(by_cell) - _MAX_CELLS, 'more cell')}"
 
 
+def _without_symptoms(result: Result) -> Result:
+    """Where a URN or an edge differs from the golden, the wrong edges only say so again, for each task."""
+    if not any(finding.kind in ("renamed", "entity", "edge") for finding in result.findings):
+        return result
+    causes = [finding for finding in result.findings if finding.kind != "truth"]
+    return msgspec.structs.replace(result, findings=causes)
+
+
 def failures(results: list[Result], *, verbose: bool = False) -> Iterator[str]:
     """Each cause once, shown on the first result that it hits. With `verbose`, each result in full."""
     failed = sorted((result for result in results if not result.passed), key=lambda result: result.advisory)
     if verbose:
         yield from map(failure, failed)
         return
+    failed = list(map(_without_symptoms, failed))
 
     def cause(result: Result, text: str) -> tuple[str, ...]:
         return label(result), result.place[1], text
