@@ -180,6 +180,9 @@ class Outbox:
                 fresh += filter(self._is_new, parcel.prelude(stored))
             fresh += filter(self._is_new, parcel.proposals)
             if not (parcel.reads and parcel.sequel):
+                # What was read for an earlier try of the task is out of date.
+                if parcel.reads:
+                    self._read_ahead.pop(parcel.reads, None)
                 continue
             if parcel.reads in self._read_ahead:
                 fresh += parcel.sequel(self._read_ahead.pop(parcel.reads))

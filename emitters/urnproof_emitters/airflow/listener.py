@@ -227,7 +227,9 @@ class Listener:
                     complete = _is_complete(attempt, found, outcome)
                     sent = [*parcel.proposals, *self._tables(attempt, found, outcome, complete=complete)]
                     columns = partial(_columns, attempt.run.job, found, complete=complete)
-                    parcel = Parcel(sent, place, sequel=columns if found.columns or complete else None)
+                    parcel = (
+                        Parcel(sent, place, sequel=columns) if found.columns or complete else Parcel(sent)
+                    )
             self._put(parcel, deadline)
             self._wait(deadline)
 
