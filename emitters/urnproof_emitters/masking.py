@@ -6,6 +6,7 @@ Every repeat in these patterns is bounded or cannot be entered twice, so they ta
 import json
 import re
 from collections.abc import Mapping
+from functools import cache, partial
 from typing import Any
 
 MASK = "***"
@@ -18,8 +19,8 @@ _ENDING = (
     r"|sse[_.-]?c?|symmetric|write)[_.-]?key|key_id|key_source|(?<![a-z0-9])(?:pass|auth|sig))"
     r"(?:[_.-]?(?:string|value|hash|data|dict|json|base64|pem)|(?<=key)[_.-]?id|\d)?"
 )
-_SENSITIVE_KEY = re.compile(rf"{_ENDING}(?:$|[^a-z])", re.IGNORECASE)
-_SECRET_KEY = re.compile(rf"(?:{_ENDING}|(?:password|secret)s)$", re.IGNORECASE)
+_SENSITIVE_KEY = rf"{_ENDING}(?:$|[^a-z])"
+_SECRET_KEY = rf"(?:{_ENDING}|(?:password|secret)s)$"
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 # A literal in any quoting: doubled or escaped inside another, plain with a prefix as in N'x', or in dollars.
@@ -39,14 +40,13 @@ _BARE = r"""[^\s"'&;,)\\]{1,4096}"""
 _ARGUMENT = r"(?:'[^']{0,512}'|[^,()']|\([^()]{0,512}\)){1,512}"
 
 
-def _rule(hint: str, before: str, secret: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """Compile a rule.
+# Compiling all the patterns would take longer than the rest of loading the plugin, and most are never needed.
+_compiled = cache(partial(re.compile, flags=re.IGNORECASE | re.DOTALL))
 
-    Its `hint` is searched for first, in lower case, which is much quicker than running the rule.
-    """
-    return re.compile(hint), re.compile(
-        rf"(?P<before>{before})(?P<secret>{secret})", re.IGNORECASE | re.DOTALL
-    )
+
+def _rule(hint: str, before: str, secret: str) -> tuple[re.Pattern[str], str]:
+    """The `hint` is searched for first, in lower case, which is much quicker than running the rule."""
+    return re.compile(hint), rf"(?P<before>{before})(?P<secret>{secret})"
 
 
 _NAMED = "pass|pwd|secret|token|credential|auth|sig|cookie|key"
@@ -125,7 +125,7 @@ def text(given: str) -> str:
     lowered = given.lower()
     for hint, pattern in _RULES:
         if hint.search(lowered):
-            given = pattern.sub(_replaced, given)
+            given = _compiled(pattern).sub(_replaced, given)
     return given
 
 
@@ -140,8 +140,8 @@ def value(given: Any, key: object = "", depth: int = 0) -> Any:
     # `token_count` may hold a number, but `token_eu` hardly holds harmless text.
     if (
         depth > _MAX_DEPTH
-        or _SECRET_KEY.search(name)
-        or (isinstance(given, str) and _SENSITIVE_KEY.search(name))
+        or (name and _compiled(_SECRET_KEY).search(name))
+        or (name and isinstance(given, str) and _compiled(_SENSITIVE_KEY).search(name))
     ):
         return MASK
     if isinstance(given, Mapping):
