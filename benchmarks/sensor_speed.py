@@ -44,7 +44,7 @@ from pathlib import Path
 from urnproof_driver.dagster import fast, runs
 
 location = runs.Location(Path.cwd(), "module")
-daemon = fast.Daemon(location, in_outage=False)
+daemon = fast.Daemon(location, location.repository.sensor_defs)
 if sys.argv[1] == "run":
     runs.run_one(location, daemon, {"pipeline": "refresh", "config": {}, "steps": []}, 1)
     sys.exit()
