@@ -77,7 +77,8 @@ def drive(suite: Suite, emitter: str, folder: Path, verb: str, gms: MockGms) -> 
     (folder / "journal").write_text("")
     done = subprocess.run([environment.python, "-c", DRIVER, verb], env=env, cwd=folder, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()[-3000:]
-    return [json.loads(line)["seconds"] for line in (folder / "journal").read_text().splitlines()]
+    notes = map(json.loads, (folder / "journal").read_text().splitlines())
+    return [note["seconds"] for note in notes if "held" in note]
 
 
 def cost(suite: Suite, emitter: str, folder: Path, size: int, latency: float) -> Cost:
