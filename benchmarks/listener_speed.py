@@ -87,9 +87,9 @@ def trial(ready: session.Session, folder: Path, fault: Fault, tasks: int) -> Cos
 
 
 def load_time(ready: session.Session, home: Path) -> float:
-    python, overlay = ready.environment.python, ready.environment.overlay
+    python, overlays = ready.environment.python, ready.environment.overlays
     assert ready.gms
-    env = virtualenv.variables(python, home, overlay) | {
+    env = virtualenv.variables(python, home, *overlays) | {
         "AIRFLOW_CONN_DATAHUB_REST_DEFAULT": f"datahub-rest://{ready.gms.url[7:]}"
     }
     (home / "journal.ports").write_text(str(ready.gms.port))

@@ -67,7 +67,7 @@ def drive(suite: Suite, emitter: str, folder: Path, verb: str, gms: MockGms) -> 
         environment = virtualenv.prepare(cell, installer, print)
         shutil.rmtree(folder / "home", ignore_errors=True)
         shutil.copytree(database.template(cell, environment, installer, print), folder / "home")
-    env = virtualenv.variables(environment.python, folder, environment.overlay) | {
+    env = virtualenv.variables(environment.python, folder, *environment.overlays) | {
         "DAGSTER_HOME": str(folder / "home"),
         "URNPROOF_API": msgspec.json.encode(cell.api).decode(),
         "URNPROOF_SENSOR": json.dumps({"datahub_client_config": {"server": gms.url}}),

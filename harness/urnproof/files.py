@@ -68,14 +68,15 @@ def folder_digest(folder: Path, *without: Path) -> str:
 
     for parent, folders, names in os.walk(folder, followlinks=True):
         below = [Path(parent, name) for name in sorted(folders)]
-        kept = [path for path in below if not (path in without or _is_left_behind(path, folder))]
+        kept = [path for path in below if not (path in without or is_left_behind(path, folder))]
         folders[:] = [path.name for path in kept if is_new(path)]
         for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
             found.update(os.fsencode(f"{path.relative_to(folder).as_posix()} {file_digest(path)}\n"))
     return found.hexdigest()[:16]
 
 
-def _is_left_behind(path: Path, root: Path) -> bool:
+def is_left_behind(path: Path, root: Path) -> bool:
+    """Whether a folder under a project's root is hidden, or was made by a build."""
     built = path.parent == root and path.name in ("build", "dist")
     return built or path.name.startswith((".", "__pycache__")) or path.name.endswith(".egg-info")
 

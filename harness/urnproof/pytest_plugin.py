@@ -4,7 +4,7 @@ flag.
 pytest loads this in every project that has urnproof installed, so it imports the rest only on use.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from urnproof.results.model import Result
     from urnproof.suite.suite import Pair
 
+_DATAHUBS_FLAG = "--update-golden-files"
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("urnproof")
@@ -24,21 +26,33 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--urnproof-tier", metavar="TIER", help="the tier of matrix.yaml to collect (default: quick)"
     )
     group.addoption("--urnproof-cell", metavar="GLOB", action="append", default=[], help="only these cells")
-    group.addoption("--urnproof-emitter", metavar="WHEEL|DIR|REQUIREMENT", help="a plugin to run instead")
+    group.addoption(
+        "--urnproof-emitter",
+        metavar="WHEEL|DIR|REQUIREMENT",
+        action="append",
+        default=[],
+        help="a plugin to run instead",
+    )
     group.addoption(
         "--urnproof-mode", choices=["fast", "real"], help="real: under a real scheduler or daemon"
     )
     group.addoption("--urnproof-out", metavar="DIR", default="reports", help="where results and logs go")
-    group.addoption(
-        "--urnproof-update", action="store_true", help="let assert_matches_golden rewrite its goldens"
-    )
+    group.addoption("--urnproof-update", action="store_true", help="let urnproof.testing rewrite its goldens")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(parser: pytest.Parser, args: list[str]) -> Generator[None, Any, Any]:
+    """Register DataHub's update flag, if it is given and no conftest has. Twice would be an error."""
+    outcome = yield
+    if _DATAHUBS_FLAG in parser.parse_known_and_unknown_args(args)[1]:
+        parser.addoption(_DATAHUBS_FLAG, action="store_true")
+    return outcome
 
 
 def pytest_configure(config: pytest.Config) -> None:
     from urnproof import testing
 
-    # DataHub's own flag counts too, where a suite still registers it.
-    update = config.getoption("--urnproof-update") or config.getoption("--update-golden-files", False)
+    update = config.getoption("--urnproof-update") or config.getoption(_DATAHUBS_FLAG, False)
     token = testing.UPDATE.set(bool(update))
     config.add_cleanup(lambda: testing.UPDATE.reset(token))
 
@@ -69,7 +83,7 @@ class MatrixFile(pytest.File):
         option = self.config.option
         try:
             suite = Suite(self.path.parent)
-            self.check = Check(suite, emitter=option.urnproof_emitter)
+            self.check = Check(suite, emitters=option.urnproof_emitter)
             selection = Selection(option.urnproof_tier, option.urnproof_cell, mode=option.urnproof_mode)
             plan = self.check.plan(selection)
             problems = suite.leftovers()

@@ -63,7 +63,7 @@ class Location:
             environment = virtualenv.prepare(cell, installer, print)
             shutil.copytree(database.template(cell, environment, installer, print), folder / "home")
         self.python = environment.python
-        self.env = virtualenv.variables(self.python, folder, environment.overlay)
+        self.env = virtualenv.variables(self.python, folder, *environment.overlays)
         self.env |= {"DAGSTER_HOME": str(folder / "home"), "DATAHUB_GMS_URL": gms.url}
         (folder / "journal.ports").write_text(str(gms.port))
 

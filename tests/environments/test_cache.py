@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -7,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from helpers import wait_for
+from helpers import command, wait_for
 from urnproof.environments import cache
 from urnproof.errors import RunError
 from urnproof.processes import Processes
@@ -64,3 +65,19 @@ def test_a_command_has_a_deadline(tmp_path):
         pytest.raises(RunError, match="did not end"),
     ):
         processes.call("rest", ["sleep", "600"], os.environ, log, 0.1)
+
+
+def test_pruning_takes_what_is_old_and_leaves_what_is_in_use_or_not_ours(tmp_path):
+    for name in ("envs/old", "envs/recent", "envs/busy", "notes/mine"):
+        (tmp_path / name).mkdir(parents=True)
+        (tmp_path / name / "file").write_bytes(b"x" * 2_000_000)
+        for suffix in ("lock", "built"):
+            (tmp_path / f"{name}.{suffix}").touch()
+    cache.folder("envs/busy", None, Processes())
+    for name in ("envs/old", "envs/busy", "notes/mine"):
+        os.utime(tmp_path / f"{name}.built", (0, 0))
+    assert re.search(r"envs +3 +6.0 MB", command("cache").stdout)
+    assert "Removed 1 folder not used for 14 days. 1 more are in use" in command("cache", "--prune").stdout
+    kept = sorted(path.parent.name for path in tmp_path.glob("*/*/file"))
+    assert kept == ["busy", "mine", "recent"]
+    assert "Removed 1 folder" in command("cache", "--prune", "--older-than", "0").stdout

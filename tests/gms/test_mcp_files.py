@@ -34,7 +34,6 @@ def test_a_file_reads_the_same_however_it_was_saved(text, tmp_path):
     ("content", "message"),
     [
         (b"", "line 1: the file is empty"),
-        (b"[]", "holds no MCP"),
         (PRETTY[:200].encode(), "line 8: Input data was truncated"),
         (LINES[:-9].encode(), "line 2: Input data was truncated"),
         (PRETTY.replace('"status",', '"status"').encode(), "line 7: JSON is malformed"),
@@ -99,3 +98,10 @@ def test_each_public_golden_equals_itself():
         first, second = read_snapshots(path) + read_snapshots(path)
         assert first.entities, path
         assert not diff(first, second).findings, path
+
+
+def test_an_empty_list_equals_only_another_and_says_so(tmp_path):
+    empty, other = write(tmp_path / "empty.json", []), write(tmp_path / "other.json", [status(dataset("a"))])
+    same = command("diff", empty, empty)
+    assert (same.returncode, "neither side stores anything" in same.stdout) == (0, True)
+    assert [command("diff", *files).returncode for files in ((empty, other), (other, empty))] == [1, 1]

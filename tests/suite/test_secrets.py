@@ -84,7 +84,7 @@ def test_what_init_writes_of_the_environment_holds_no_secret():
 
 def test_a_golden_that_holds_a_secret_is_masked_as_it_is_read(tmp_path):
     info = {"name": "t", "type": {"string": "x"}, "description": f"{SECRET} <removed>"}
-    golden = Golden(write(tmp_path / "0a.json", [mcp(job("t"), "dataJobInfo", info)]), {})
+    golden = Golden(write(tmp_path / "0a.json", [mcp(job("t"), "dataJobInfo", info)]), {}, [])
     read = golden.snapshot(load({"api_key": SECRET}, tmp_path).secrets)
     assert read.entities[job("t")]["dataJobInfo"]["description"] == f"{LEAKED} {LEAKED}"
 

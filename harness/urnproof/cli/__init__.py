@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import click
 
-from urnproof.cli import files, goldens, matrix, results, user_pipelines
+from urnproof.cli import cache, files, goldens, matrix, results, user_pipelines
 from urnproof.errors import Exit, UrnproofError
 from urnproof.reporters.masking import replace_url_secrets
 
@@ -74,6 +74,7 @@ def _crash(error: Exception) -> str:
         user_pipelines.capture,
         user_pipelines.init,
         files.serve,
+        cache.cache,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )

@@ -15,10 +15,13 @@ from urnproof.errors import Exit, InputError
 @options.cell
 @options.case
 @click.option("--divergences", is_flag=True, help="Propose divergences for cells that differ, not goldens.")
+@click.option("--goldens", is_flag=True, help="With --emitter: propose goldens from that official build.")
 @click.option(
     "--emitter",
+    "emitters",
+    multiple=True,
     metavar="NAME|WHEEL|DIR|REQUIREMENT",
-    help="Propose this emitter's approved output or, with --divergences, its divergences.",
+    help="Propose this emitter's approved output, or what --divergences or --goldens says.",
 )
 @options.out
 @options.jobs
@@ -28,7 +31,8 @@ def record(
     cells: tuple[str, ...],
     cases: tuple[str, ...],
     divergences: bool,
-    emitter: str | None,
+    goldens: bool,
+    emitters: tuple[str, ...],
     out: Path,
     jobs: int | None,
     suite: Path | None,
@@ -46,12 +50,14 @@ def record(
     from urnproof.results.model import Results
     from urnproof.suite.suite import Selection, Suite
 
+    if goldens and divergences:
+        raise click.UsageError("--goldens and --divergences exclude each other")
     check, selection = Check(Suite(suite)), Selection(tier, cells or ["*"], cases)
     check, plan = (
-        Check.for_emitter(check.suite, emitter, selection) if emitter else (check, check.plan(selection))
+        Check.for_emitter(check.suite, emitters, selection) if emitters else (check, check.plan(selection))
     )
     if not plan:
-        raise InputError(f"--emitter: the selection holds no cell of {emitter}")
+        raise InputError(f"--emitter: the selection holds no cell of {emitters[0]}")
     where = [
         *(["--suite", str(suite)] if suite else []),
         *(["--out", str(out)] if out != Path("reports") else []),
@@ -65,15 +71,17 @@ def record(
             f"Write a cause and a reason for each entry in {files}, then run: {accept}" if drafts else None
         )
     else:
-        if emitter:
+        is_approval = bool(emitters) and not goldens
+        if is_approval:
             results, proposed = recording.approved_output(
-                check.suite, plan, options.for_runner(out, jobs), emitter
+                check, plan, options.for_runner(out, jobs), emitters
             )
         else:
-            results, proposed = recording.goldens(check.suite, plan, options.for_runner(out, jobs))
-        what = count(proposed, "approved output" if emitter else "golden")
+            results, proposed = recording.goldens(check, plan, options.for_runner(out, jobs))
+        what = count(len(proposed), "approved output" if is_approval else "golden")
         failed = [result for result in results if not result.passed]
-        closing = f"Proposed {what}. Review and take with: {accept}" if proposed else None
+        lines = [*recording.proposal_lines(proposed), f"Proposed {what}. Review and take with: {accept}"]
+        closing = "\n".join(lines) if proposed else None
     click.echo(
         "\n\n".join([*terminal.leaks(results), *terminal.failures(failed), closing or "Nothing to propose."])
     )

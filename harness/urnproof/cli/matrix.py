@@ -34,6 +34,7 @@ def _shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
 )
 @click.option("--shard", metavar="I/N", callback=_shard, help="Run only the Ith of N equal parts.")
 @click.option("--changed", is_flag=True, help="Reuse the passed results in --out whose inputs are the same.")
+@click.option("--coverage", is_flag=True, help="Report the lines of each emitter that no case reached.")
 @options.runner
 @click.option("--report-to", metavar="datahub|FILE", help="Also report the run there.")
 @click.option("--no-report", is_flag=True, help="Report to none of the providers in matrix.yaml.")
@@ -43,7 +44,7 @@ def run(
     tier: str | None,
     cells: tuple[str, ...],
     cases: tuple[str, ...],
-    emitter: str | None,
+    emitters: tuple[str, ...],
     level: str | None,
     mode: Literal["fast", "real"] | None,
     out: Path,
@@ -52,6 +53,7 @@ def run(
     python: Path | None,
     shard: tuple[int, int] | None,
     changed: bool,
+    coverage: bool,
     runner: str,
     image: str | None,
     report_to: str | None,
@@ -67,12 +69,17 @@ def run(
     from urnproof.commands.run import Check
     from urnproof.diff.graph import Level
     from urnproof.render import terminal
+    from urnproof.render.reach import reach_table
     from urnproof.results.model import Results
+    from urnproof.results.reach import Reach
     from urnproof.suite import suite as suites
     from urnproof.suite.matrix import ReportingSettings
 
     if report_to and no_report:
         raise click.UsageError("--report-to and --no-report exclude each other")
+    if coverage and changed:
+        raise click.UsageError("--coverage needs every case to run, so it excludes --changed")
+    emitter = " ".join(emitters)
     asked = {"tier": tier, "cells": cells, "cases": cases, "emitter": emitter, "mode": mode, "shard": shard}
     loaded: suites.Suite | InputError
     try:
@@ -88,7 +95,7 @@ def run(
     def planned() -> tuple[Check, suites.Plan]:
         if isinstance(loaded, InputError):
             raise loaded
-        check = Check(loaded, Level(level) if level else None, emitter)
+        check = Check(loaded, Level(level) if level else None, emitters)
         plan = check.plan(suites.Selection(tier, cells, cases, mode))
         return check, suites.shard(plan, *shard) if shard else plan
 
@@ -96,9 +103,13 @@ def run(
         check, plan = planned()
         container = options.container(runner, image, [pair.cell.spec.python for pair in plan])
         settings = options.for_runner(out, jobs, python, verbose=verbose)
-        results = check.run(
-            plan, dataclasses.replace(reporting.logged(settings), changed=changed, image=container), shard
+        reach = Reach() if coverage else None
+        settings = dataclasses.replace(
+            reporting.logged(settings), changed=changed, image=container, reach=reach
         )
+        results = check.run(plan, settings, shard)
+        if reach:
+            click.echo(reach_table(reach.write(out), out) + "\n")
         click.echo(terminal.summary(results, verbose=verbose))
         return results
 

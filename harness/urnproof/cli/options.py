@@ -32,7 +32,11 @@ case = click.option(
     "--case", "cases", multiple=True, metavar="GLOB", help="Only these cases, as provider/case."
 )
 emitter = click.option(
-    "--emitter", metavar="WHEEL|DIR|REQUIREMENT", help="Your plugin, in the place of the selected cells' own."
+    "--emitter",
+    "emitters",
+    multiple=True,
+    metavar="WHEEL|DIR|REQUIREMENT",
+    help="Your plugin, in the place of the selected cells' own. Repeat it for a library that goes with it.",
 )
 out = click.option(
     "--out", type=FOLDER, default="reports", show_default=True, help="For results, logs and proposals."

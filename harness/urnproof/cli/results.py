@@ -49,13 +49,22 @@ def report(
 @click.command()
 @_results
 @click.option(
-    "--emitter", required=True, metavar="NAME", help="One of the matrix, or what `run --emitter` was given."
+    "--emitter",
+    "emitters",
+    multiple=True,
+    required=True,
+    metavar="NAME",
+    help="One of the matrix, or all that `run --emitter` was given.",
 )
 @options.tier
 @options.cell
 @options.suite
 def gate(
-    results: tuple[Path, ...], emitter: str, tier: str | None, cells: tuple[str, ...], suite: Path | None
+    results: tuple[Path, ...],
+    emitters: tuple[str, ...],
+    tier: str | None,
+    cells: tuple[str, ...],
+    suite: Path | None,
 ) -> None:
     """Decide from stored results whether an emitter may be released.
 
@@ -65,6 +74,6 @@ def gate(
     from urnproof.commands import gate
     from urnproof.suite.suite import Suite
 
-    decision = gate.decide(Suite(suite), results, emitter, tier, cells)
+    decision = gate.decide(Suite(suite), results, emitters, tier, cells)
     click.echo(decision.text)
     sys.exit(Exit.OK if decision.passed else Exit.DIFFERS)

@@ -15,7 +15,7 @@ from urnproof.diff import findings
 from urnproof.diff.snapshots import diff
 from urnproof.documents import check_patterns, matches
 from urnproof.errors import InputError
-from urnproof.files import read_text, write_atomically
+from urnproof.files import write_atomically
 from urnproof.metadata import urns
 from urnproof.suite import divergences
 from urnproof.suite.goldens import Golden
@@ -77,7 +77,8 @@ class Review:
             first, case = group[0], self._suite.cases.get(group[0].case)
             whose = "" if first.emitter == OFFICIAL else f"approved output of {first.emitter}: "
             change = _change(first, case.spec.secrets if case else Secrets())
-            yield f"{whose}{first.case} on {names}\n{textwrap.indent(change, '  ')}"
+            source = f", from {' and '.join(first.new.built_from)}" if first.new.built_from else ""
+            yield f"{whose}{first.case} on {names}{source}\n{textwrap.indent(change, '  ')}"
         for path, entries in self._drafts.items():
             yield f"divergences of {path.stem}\n{textwrap.indent(divergences.dump(entries).decode(), '  ')}"
         for store, name, stacks in self._unused:
@@ -89,7 +90,11 @@ class Review:
         with _uninterrupted():
             for golden in self._goldens:
                 store_of(self._suite.goldens, golden.emitter).put(
-                    golden.case, golden.stack, read_text(golden.new.path).encode(), golden.new.recorded_by
+                    golden.case,
+                    golden.stack,
+                    golden.new.text().encode(),
+                    golden.new.recorded_by,
+                    golden.new.built_from,
                 )
                 store_of(self._proposed, golden.emitter).remove(golden.case, golden.stack)
             for path, entries in self._merged.items():

@@ -24,13 +24,17 @@ class Decision(NamedTuple):
 
 
 def decide(
-    suite: Suite, paths: Sequence[Path], emitter: str, tier: str | None, cells: Sequence[str]
+    suite: Suite, paths: Sequence[Path], given: Sequence[str], tier: str | None, cells: Sequence[str]
 ) -> Decision:
     """Decide for an emitter of the matrix, or for what `run --emitter` was given.
 
     With no tier, every cell is required.
     """
-    check, plan = _required(suite, emitter, Selection(tier, cells or ["*"]))
+    check, plan = Check.for_emitter(suite, given, Selection(tier, cells or ["*"]))
+    emitter = " with ".join(given)
+    # An unlocked cell never gates.
+    if not (plan := [pair for pair in plan if not pair.cell.spec.latest]):
+        raise InputError(f"the selection holds no locked cell of {emitter}, so the gate would prove nothing")
     runs: list[Results] = []
     problems = suite.leftovers()
     for path in merge.files(paths):
@@ -63,22 +67,14 @@ def decide(
     return Decision(False, "\n".join([opening, "", *map(printable, [*lines, closing])]))
 
 
-def _required(suite: Suite, emitter: str, selection: Selection) -> tuple[Check, Plan]:
-    check, plan = Check.for_emitter(suite, emitter, selection)
-    # An unlocked cell never gates.
-    if not (plan := [pair for pair in plan if not pair.cell.spec.latest]):
-        raise InputError(f"the selection holds no locked cell of {emitter}, so the gate would prove nothing")
-    return check, plan
-
-
 def _command(check: Check, tier: str | None, lacking: Plan, plan: Plan) -> str:
     cells = sorted({pair.cell.selector for pair in lacking})
     cases = sorted({pair.case.name for pair in lacking})
-    if not check.emitter and len(cells) > _SHOWN and set(cells) == {pair.cell.selector for pair in plan}:
+    if not check.emitters and len(cells) > _SHOWN and set(cells) == {pair.cell.selector for pair in plan}:
         cells = [f"*-{plan[0].cell.emitter}"]
     words = ["--suite", str(check.suite.named)] if check.suite.named else []
     words += ["--tier", tier] if tier else []
     words += [word for cell in cells for word in ("--cell", cell)]
     words += [word for case in cases for word in ("--case", case)] if len(cases) <= _SHOWN else []
-    words += ["--emitter", check.emitter] if check.emitter else []
+    words += check.emitter_options
     return shlex.join(["urnproof", "run", *words, "--out", "reports/again"])

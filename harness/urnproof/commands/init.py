@@ -14,6 +14,7 @@ import yaml
 
 from urnproof.commands import record
 from urnproof.commands.accept import Review
+from urnproof.commands.run import Check
 from urnproof.diff.findings import printable
 from urnproof.environments import locking
 from urnproof.errors import InputError
@@ -154,7 +155,7 @@ def create(root: Path, made: dict[Path, bytes], options: Options) -> list[Result
             _refuse_password(lock, cell.lock)
             write_atomically(cell.lock, lock.encode())
         suite = Suite(None if root == Path() else root)
-        results, proposed = record.goldens(suite, suite.plan(Selection(cells=["*"])), options)
+        results, proposed = record.goldens(Check(suite), suite.plan(Selection(cells=["*"])), options)
         if proposed:
             Review(suite, options.out, (), ()).take()
     except BaseException:

@@ -2,7 +2,10 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -12,7 +15,7 @@ from urnproof.diff.divergence import Excuses, drafted
 from urnproof.diff.graph import Level
 from urnproof.diff.snapshots import diff
 from urnproof.errors import InputError, RunError
-from urnproof.files import write_atomically
+from urnproof.files import read_text, write_atomically
 from urnproof.results.model import Result
 from urnproof.runner import observations, parallel
 from urnproof.runner.execution import Execution
@@ -20,9 +23,9 @@ from urnproof.runner.judging import Judgement, stale_acceptances, unproved
 from urnproof.runner.options import Options
 from urnproof.runner.session import Session
 from urnproof.services.pool import Services
-from urnproof.suite import divergences
+from urnproof.suite import divergences, locks
 from urnproof.suite.goldens import Goldens
-from urnproof.suite.matrix import CONTROL, OFFICIAL, distribution
+from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell, distribution
 from urnproof.suite.suite import Pair, Plan, Suite, store_of
 
 
@@ -30,33 +33,60 @@ def proposals(out: Path) -> Goldens:
     return Goldens(out / "proposed")
 
 
-def goldens(suite: Suite, plan: Plan, options: Options) -> tuple[list[Result], int]:
-    """Run the official cells twice, and propose their output.
+class Proposed(NamedTuple):
+    """A proposal, and how it relates to what is stored: new, changed, or the same but for its record."""
 
-    Returns the results, where `match` means two equal runs, and the number proposed.
-    """
-    if not (plan := _recorded(suite, [pair for pair in plan if pair.cell.emitter == OFFICIAL])):
+    case: str
+    change: str
+    stack: str
+
+
+def goldens(check: Check, plan: Plan, options: Options) -> tuple[list[Result], list[Proposed]]:
+    """Run the official cells twice, and propose their output. A result of `match` means two equal runs."""
+    if check.emitters:
+        built = {distribution(build.requirement) for build in check.built}
+        if not (plan := [pair for pair in plan if _runs_official_build(pair.cell, built)]):
+            raise InputError(
+                f"--goldens: {' and '.join(sorted(built))} is not the official plugin of a selected cell, "
+                "and goldens come from no other"
+            )
+    if not (plan := _recorded(check.suite, [pair for pair in plan if pair.cell.emitter == OFFICIAL])):
         raise InputError(f"only `{OFFICIAL}` cells record, and no case of one is selected")
-    return _propose(suite, plan, options, [])
+    words = ["--goldens", *check.emitter_options] if check.emitters else []
+    return _propose(check.suite, plan, options, words, [build.origin for build in check.built])
 
 
-def approved_output(suite: Suite, plan: Plan, options: Options, emitter: str) -> tuple[list[Result], int]:
-    """Like `goldens`, for another emitter's approved output. `emitter` is its name as the user gave it."""
+def _runs_official_build(cell: Cell, built: set[str]) -> bool:
+    """Whether the cell is official's, and every build is its plugin or a library that it has locked."""
+    return cell.emitter == OFFICIAL and built <= locks.pins(read_text(cell.lock), cell.spec.python).keys()
+
+
+def approved_output(
+    check: Check, plan: Plan, options: Options, given: Sequence[str]
+) -> tuple[list[Result], list[Proposed]]:
+    """Like `goldens`, for another emitter's approved output. `given` is what the user gave as `--emitter`."""
     if any(pair.cell.emitter in (OFFICIAL, CONTROL) for pair in plan):
         raise InputError(
-            f"--emitter: {emitter} has no approved output. The official plugin is held to its goldens, "
-            "which `urnproof record` proposes without --emitter"
+            f"--emitter: {given[0]} has no approved output. The official plugin is held to its goldens; "
+            "to propose them from this build, add --goldens"
         )
-    if not (plan := _recorded(suite, plan)):
-        raise InputError(f"--emitter: the selection holds no case in which {emitter} has output to approve")
-    return _propose(suite, plan, options, ["--emitter", emitter])
+    if not (plan := _recorded(check.suite, plan)):
+        raise InputError(f"--emitter: the selection holds no case in which {given[0]} has output to approve")
+    return _propose(check.suite, plan, options, check.emitter_options or ["--emitter", given[0]], [])
+
+
+def proposal_lines(proposed: list[Proposed]) -> Iterator[str]:
+    for (case, change), group in groupby(sorted(proposed), key=lambda proposal: proposal[:2]):
+        yield f"{change:<8} {case} on {', '.join(proposal.stack for proposal in group)}"
 
 
 def _recorded(suite: Suite, plan: Plan) -> Plan:
     return [pair for pair in plan if suite.records(pair.cell.emitter, pair.cell.stack, pair.case.name)]
 
 
-def _propose(suite: Suite, plan: Plan, options: Options, words: list[str]) -> tuple[list[Result], int]:
+def _propose(
+    suite: Suite, plan: Plan, options: Options, words: list[str], built_from: list[str]
+) -> tuple[list[Result], list[Proposed]]:
     suite.check_writable()
     lock, fresh = threading.Lock(), []
     for pair in plan:
@@ -78,17 +108,23 @@ def _propose(suite: Suite, plan: Plan, options: Options, words: list[str]) -> tu
         names = [*map(distribution, cell.requirements), cell.distribution or ""]
         recorded_by = {name: session.environment.versions[name] for name in names}
         current = store_of(suite.goldens, cell.emitter).find(case.name, cell.stack)
-        if not current or current.recorded_by != recorded_by or not current.holds(first.snapshot):
+        is_same = bool(current and current.holds(first.snapshot))
+        # A golden that a release recorded keeps that record while a local build stores the same.
+        is_current = built_from or (
+            current and (current.recorded_by, current.built_from) == (recorded_by, [])
+        )
+        if not (is_same and is_current):
             with lock:
                 proposed = store_of(proposals(options.out), cell.emitter)
-                proposed.put(case.name, cell.stack, first.snapshot.to_json(), recorded_by)
-                fresh.append(case)
+                proposed.put(case.name, cell.stack, first.snapshot.to_json(), recorded_by, built_from)
+                change = "same" if is_same else "changed" if current else "new"
+                fresh.append(Proposed(case.name, change, cell.stack))
         return _recorded_result(session, pair, first)
 
     def again(pair: Pair) -> str:
         return command(suite, "record", pair.cell.selector, pair, *words)
 
-    return parallel.run(suite, plan, record, options, again), len(fresh)
+    return parallel.run(suite, plan, record, options, again), fresh
 
 
 def _recorded_result(session: Session, pair: Pair, executed: Execution) -> Result:

@@ -3,13 +3,15 @@
 import dataclasses
 import shlex
 import time
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
 from urnproof.checks.verdict import Verdict
 from urnproof.diff.graph import Level
-from urnproof.environments import identity, user_plugin
+from urnproof.environments import builds, identity, user_plugin
 from urnproof.environments.interpreters import Interpreter
 from urnproof.errors import InputError, RunError, nearest
 from urnproof.files import write_atomically
@@ -45,16 +47,35 @@ def accept_advice(session: Session, case: Case, result: Result) -> list[str]:
     return [f"# to accept that, write the reasons in a copy of {draft}, and name it as {place}"]
 
 
+def _can_run(case: Case, replaced: Cell) -> bool:
+    # A build of a known emitter that has lost its package must fail, and not be passed over.
+    is_stranger = replaced.emitter == replaced.distribution
+    package = case.spec.imports if is_stranger else None
+    return case.suits(replaced.api) and not (
+        package and builds.lacks_package(replaced.requirement or "", package)
+    )
+
+
 @dataclasses.dataclass(frozen=True)
 class Check:
     """A run of a suite.
 
-    `level` overrides each emitter's own, and `emitter` is a wheel, folder or requirement to run in the cells.
+    `level` overrides each emitter's own, and `emitters` are wheels, folders or requirements to run in the
+    cells.
     """
 
     suite: Suite
     level: Level | None = None
-    emitter: str | None = None
+    emitters: Sequence[str] = ()
+
+    @cached_property
+    def built(self) -> list[builds.Build]:
+        with Processes() as processes:
+            return [builds.prepare(given, processes) for given in self.emitters]
+
+    @property
+    def emitter_options(self) -> list[str]:
+        return [word for given in self.emitters for word in ("--emitter", given)]
 
     def plan(self, selection: Selection) -> Plan:
         """The cells and cases to run.
@@ -62,36 +83,46 @@ class Check:
         With the user's emitter, the selected cells of a stack become one cell.
         """
         plan = self.suite.plan(selection)
-        if not self.emitter:
+        if not self.emitters:
             return plan
-        with Processes() as processes:
-            wanted = user_plugin.requirement(self.emitter, processes)
+        wanted = [build.requirement for build in self.built]
         cells = {}
         plan = [pair for pair in plan if not pair.cell.spec.latest] or plan
-        for pair in reversed(plan):
-            cells[pair.cell.stack] = user_plugin.replace(self.suite.matrix, pair.cell, wanted)
+        for pair in plan:
+            if pair.cell.stack not in cells:
+                cells[pair.cell.stack] = user_plugin.replace(self.suite.matrix, pair.cell, wanted)
+        for given, requirement in zip(self.emitters, wanted, strict=True):
+            if not any(requirement in cell.requirements for cell in cells.values()):
+                raise InputError(f"--emitter: {given} is the plugin of none of the selected cells")
         replaced = {
             (pair.cell.stack, pair.case.name): dataclasses.replace(pair, cell=cells[pair.cell.stack])
             for pair in plan
-            if pair.case.setting_names.isdisjoint(cells[pair.cell.stack].api.lacks)
+            if _can_run(pair.case, cells[pair.cell.stack])
         }
         if not replaced:
-            raise InputError(f"--emitter: {self.emitter} lacks a setting of every selected case")
+            raise InputError(
+                f"--emitter: {self.emitters[0]} lacks a setting or a module of every selected case"
+            )
         return list(replaced.values())
 
     @classmethod
-    def for_emitter(cls, suite: Suite, emitter: str, selection: Selection) -> tuple["Check", Plan]:
-        """The plan for one emitter: a name in the matrix, for its own cells, or a build to put into the
+    def for_emitter(cls, suite: Suite, given: Sequence[str], selection: Selection) -> tuple["Check", Plan]:
+        """The plan for one emitter: a name in the matrix, for its own cells, or builds to put into the
         selected cells.
         """
         names = {cell.emitter for cell in suite.matrix.cells.values()} - {CONTROL}
-        if emitter not in names and not (Path(emitter).exists() or set(emitter) & set("=@<>")):
-            raise InputError(
-                f"--emitter: '{emitter}' is not an emitter, wheel, folder or pin. {nearest(emitter, names)}"
-            )
-        check = cls(suite, emitter=None if emitter in names else emitter)
+        for text in given:
+            if text in names and len(given) > 1:
+                raise InputError(
+                    f"--emitter: '{text}' names an emitter of the matrix, so it must stand alone"
+                )
+            if text not in names and not (Path(text).exists() or set(text) & set("=@<>")):
+                raise InputError(
+                    f"--emitter: '{text}' is not an emitter, wheel, folder or pin. {nearest(text, names)}"
+                )
+        check = cls(suite, emitters=() if given[0] in names else given)
         return check, [
-            pair for pair in check.plan(selection) if check.emitter or pair.cell.emitter == emitter
+            pair for pair in check.plan(selection) if check.emitters or pair.cell.emitter == given[0]
         ]
 
     def level_of(self, cell: Cell) -> Level:
@@ -145,11 +176,8 @@ class Check:
         outcome.write(options.out)
         return outcome
 
-    def _own_emitter(self) -> list[str]:
-        return ["--emitter", self.emitter] if self.emitter else []
-
     def rerun(self, pair: Pair) -> str:
-        more = self._own_emitter() + (["--level", self.level.value] if self.level else [])
+        more = self.emitter_options + (["--level", self.level.value] if self.level else [])
         return command(
             self.suite, "run", pair.cell.selector, pair, *more, *["--mode", "real"] * (pair.mode == "real")
         )
@@ -187,7 +215,7 @@ class Check:
         expected = [stored.snapshot(case.spec.secrets) if stored else None for stored in (golden, approved)]
         judged = judging.of_emitter(pair, executed, expected[0], level, listed, catalog, expected[1])
         approve = command(
-            self.suite, "record", cell.selector, pair, "--emitter", self.emitter or cell.emitter
+            self.suite, "record", cell.selector, pair, *(self.emitter_options or ["--emitter", cell.emitter])
         )
         facts: dict[str, object] = {
             "emitter": session.emitter,
@@ -214,11 +242,15 @@ class Check:
         ):
             facts["next"] = [f"{approve}   # if the difference is right"]
         elif judged.result.verdict is Verdict.DIFFERS and not (case.twin_of or cell.spec.latest):
-            moved = (
-                cell.emitter == OFFICIAL and not self.emitter and judged.compared and judged.compared.findings
-            )
+            moved = cell.emitter == OFFICIAL and judged.compared and judged.compared.findings
+            if moved and self.emitters:
+                record = command(
+                    self.suite, "record", cell.selector, pair, "--goldens", *self.emitter_options
+                )
+            elif golden and golden.built_from:
+                facts["reason"] = f"the golden was recorded from {', '.join(golden.built_from)}"
             propose = command(
-                self.suite, "record", cell.selector, pair, "--divergences", *self._own_emitter()
+                self.suite, "record", cell.selector, pair, "--divergences", *self.emitter_options
             )
             facts["next"] = [f"{record if moved else propose}   # if the difference is right"]
         return dataclasses.replace(judged, result=msgspec.structs.replace(judged.result, **facts))

@@ -46,13 +46,16 @@ class Diff:
     notes: list[Finding]
     delta: delta.Delta
     level: Level
+    # Whether neither side holds anything.
+    is_empty: bool = False
 
     def to_text(self) -> str:
         notes = f"The same on both sides, so no difference:\n{render(self.notes)}" if self.notes else ""
         verdict = f"{count(len(self.findings), 'finding')}" if self.findings else "No difference"
-        return "\n\n".join(
-            filter(None, [render(self.findings), notes, f"{verdict} at the {self.level.value} level."])
+        closing = (
+            f"{verdict} at the {self.level.value} level{': neither side stores anything' * self.is_empty}."
         )
+        return "\n\n".join(filter(None, [render(self.findings), notes, closing]))
 
     def to_json(self) -> str:
         report = {
@@ -111,7 +114,8 @@ def diff(
         )
         findings += _write_findings(golden, actual, rename)
     findings.sort(key=lambda finding: get_args(Kind).index(finding.kind))
-    return Diff(findings, loss_findings(golden.losses & actual.losses), change, level)
+    is_empty = not (golden.entities or actual.entities)
+    return Diff(findings, loss_findings(golden.losses & actual.losses), change, level, is_empty)
 
 
 def _write_findings(golden: Snapshot, actual: Snapshot, rename: Callable[[str], str]) -> list[Finding]:

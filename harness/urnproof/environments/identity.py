@@ -1,6 +1,6 @@
 """Digests of what a cell will have installed, worked out without installing it."""
 
-from urnproof.environments import user_plugin
+from urnproof.environments import builds
 from urnproof.environments.installer import local_builds
 from urnproof.environments.interpreters import Interpreter
 from urnproof.files import digest, folder_digest, read_text, value_digest
@@ -14,7 +14,11 @@ def installed(cell: Cell, image: Interpreter | None) -> Installed | None:
     None if their versions are not known beforehand, as for a `latest` cell or a range.
     """
     build = folder_digest(cell.source.resolve()) if cell.source else cell.requirement or ""
-    if cell.spec.latest or (cell.replaced and not (build := user_plugin.build(build))):
+    if cell.replaced:
+        emitter = build if cell.source else builds.identity(build)
+        parts = [emitter, *sorted(map(builds.identity, cell.companions))]
+        build = " ".join(parts) if all(parts) else ""
+    if cell.spec.latest or (cell.replaced and not build):
         return None
     if image and image.has(cell.spec.producer):
         packages = image.digest

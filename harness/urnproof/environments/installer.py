@@ -14,6 +14,7 @@ from urllib.parse import unquote
 
 import uv
 
+from urnproof.environments import project_copy
 from urnproof.files import file_digest, folder_digest
 from urnproof.processes import Processes
 from urnproof.suite.matrix import Packages
@@ -58,7 +59,9 @@ class Installer:
             return lock.read_text()
 
     def build(self, project: Path, out: Path) -> Path:
-        self.uv(f"build {project}", "build", "--wheel", "--out-dir", out, project.absolute())
+        with tempfile.TemporaryDirectory(prefix="urnproof-") as scratch:
+            copy = project_copy.make(project, Path(scratch).resolve())
+            self.uv(f"build {project}", "build", "--wheel", "--out-dir", out, copy)
         return next(out.glob("*.whl"))
 
     def install(self, lock: str, python: str, folder: Path, held: int) -> None:

@@ -15,7 +15,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from urnproof.environments import cache, container
+from urnproof.environments import builds, cache, container, subset
 from urnproof.environments.container import Access
 from urnproof.environments.installer import Installer, local_builds
 from urnproof.environments.interpreters import Interpreter
@@ -34,13 +34,14 @@ Say = Callable[[str], None]
 class Environment:
     """An installed environment.
 
-    `key` is the digest of its packages, and `overlay` a folder with an emitter that was built from source.
+    `key` is the digest of its packages, and `overlays` are folders of further packages, such as a plugin that
+    was built from source.
     """
 
     python: Path
     key: str
     versions: dict[str, str]
-    overlay: Path | None = None
+    overlays: tuple[Path, ...] = ()
     image: str | None = None
     # What a container must see for `python` to work.
     needs: tuple[Path, ...] = ()
@@ -49,21 +50,22 @@ class Environment:
 
     def under(self, overlay: Path, key: str) -> "Environment":
         versions = self.versions | _installed(overlay)
-        return dataclasses.replace(self, key=digest(self.key, key), versions=versions, overlay=overlay)
+        overlays = (overlay, *self.overlays)
+        return dataclasses.replace(self, key=digest(self.key, key), versions=versions, overlays=overlays)
 
     def driver(
         self, arguments: Sequence[str], home: Path, env: Mapping[str, str], access: Access
     ) -> tuple[list[str], dict[str, str]]:
         """The command and the variables that run the driver. `access` applies only in a container."""
         command = [str(self.python), "-m", "urnproof_driver", *arguments]
-        clean = variables(self.python, home, self.overlay) | dict(env)
+        clean = variables(self.python, home, *self.overlays) | dict(env)
         if not self.image:
             return command, clean
-        readable = [*access.readable, DRIVERS, *self.needs, *filter(None, [self.overlay])]
+        readable = [*access.readable, DRIVERS, *self.needs, *self.overlays]
         return container.wrap(self.image, command, clean, home, access._replace(readable=readable))
 
 
-def variables(python: Path, home: Path, overlay: Path | None = None) -> dict[str, str]:
+def variables(python: Path, home: Path, *overlays: Path) -> dict[str, str]:
     """The variables of a cell's processes.
 
     None is inherited, so no credential, proxy or setting of the user's reaches a cell.
@@ -77,7 +79,7 @@ def variables(python: Path, home: Path, overlay: Path | None = None) -> dict[str
         "LANG": "C.UTF-8",
         "TZ": "UTC",
         # Its sitecustomize closes the network to every Python process that inherits this.
-        "PYTHONPATH": os.pathsep.join(map(str, filter(None, [DRIVERS, overlay]))),
+        "PYTHONPATH": os.pathsep.join(map(str, [DRIVERS, *overlays])),
         "PYTHONHASHSEED": "0",
         "PYTHONDONTWRITEBYTECODE": "1",
         "PYTHONUNBUFFERED": "1",
@@ -107,12 +109,54 @@ def prepare(
     if image and image.has(wanted.spec.producer):
         return _with_source(wanted, _beside(wanted, image, installer), installer)
     lock = "" if wanted.spec.latest else read_text(wanted.lock)
-    if wanted.replaced or wanted.spec.latest:
-        lock = _resolved(wanted, lock, installer, say)
-    environment = _locked(wanted, lock, installer, say, python)
-    return _with_source(
-        wanted, _on_image(wanted, environment, image, installer) if image else environment, installer
-    )
+    if _wheels(wanted):
+        environment = _below_wheels(wanted, lock, installer, say, python)
+    else:
+        is_open = wanted.replaced or wanted.spec.latest
+        lock = _resolved(wanted, lock, installer, say) if is_open else lock
+        environment = _locked(wanted, lock, installer, say, python)
+    environment = _on_image(wanted, environment, image, installer) if image else environment
+    for name, wheel in _wheels(wanted).items():
+        environment = with_package(environment, f"{name} @ {wheel.as_uri()}", wanted.spec.python, installer)
+    return _with_source(wanted, environment, installer)
+
+
+def _wheels(cell: Cell) -> dict[str, Path]:
+    """The user's local builds. Each is an overlay, so that an edit costs no new virtualenv."""
+    found = {distribution(wanted): builds.local_wheel(wanted) for wanted in cell.requirements}
+    return {name: wheel for name, wheel in found.items() if wheel}
+
+
+def _below_wheels(cell: Cell, lock: str, installer: Installer, say: Say, python: Path | None) -> Environment:
+    """All that the user's local builds need. Where the cell's own virtualenv has that, it is borrowed."""
+    wheels = _wheels(cell)
+    others = [wanted for wanted in cell.requirements if not builds.local_wheel(wanted)]
+
+    def resolve() -> str:
+        lines = _resolved(cell, lock, installer, say).splitlines(keepends=True)
+        return "".join(line for line in lines if distribution(line.strip()) not in wheels)
+
+    def keep(folder: Path, _: int) -> None:
+        (folder / "lock.txt").write_text(resolve())
+
+    if lock and all(builds.identity(wanted) for wanted in others if wanted not in cell.spec.packages):
+        key = digest(lock, cell.spec.python, *cell.spec.without, *others, *map(builds.needs, wheels.values()))
+        needed = read_text(cache.folder(f"resolved/{key}", keep, installer.processes) / "lock.txt")
+    else:
+        needed = resolve()
+    pinned, locked = (locks.pins(text, cell.spec.python) for text in (needed, lock))
+    if not pinned.items() <= locked.items():
+        return _locked(cell, needed, installer, say, python)
+    whole = _locked(cell, lock, installer, say, python)
+    prefix, unwanted = whole.python.parent.parent, locked.keys() - pinned.keys()
+    borrowed = subset.without(prefix, whole.key, unwanted, installer.processes)
+    versions = {name: version for name, version in whole.versions.items() if name not in unwanted}
+    return Environment(borrowed / "bin" / "python", digest(whole.key, needed), versions, needs=(prefix,))
+
+
+def with_package(base: Environment, requirement: str, python: str, installer: Installer) -> Environment:
+    """Add one package as an overlay, without its dependencies."""
+    return _overlaid(base, digest(requirement, python), lambda _: [requirement], python, installer)
 
 
 def _resolved(cell: Cell, lock: str, installer: Installer, say: Say) -> str:
@@ -162,7 +206,7 @@ def _on_image(cell: Cell, built: Environment, image: Interpreter, installer: Ins
 
     folder = cache.folder(f"contained/{digest(str(packages), image.base)}", link, installer.processes)
     return dataclasses.replace(
-        built, python=folder / "bin" / "python", image=image.image, needs=(folder, packages)
+        built, python=folder / "bin" / "python", image=image.image, needs=(folder, packages, *built.needs)
     )
 
 
@@ -182,9 +226,11 @@ def _beside(cell: Cell, found: Interpreter, installer: Installer) -> Environment
     )
     wanted = Requirement(cell.requirement) if cell.requirement and not cell.source else None
     held = found.packages.get(cell.distribution or "")
-    if not wanted or (held and not wanted.url and wanted.specifier.contains(held, prereleases=True)):
+    if wanted and held and not wanted.url and wanted.specifier.contains(held, prereleases=True):
+        wanted = None
+    if not (wanted or cell.companions):
         return environment
-    spec = Packages(python=found.version, packages=[str(wanted)])
+    spec = Packages(python=found.version, packages=[*([str(wanted)] if wanted else []), *cell.companions])
     pins = {name: f"{name}=={version}" for name, version in found.packages.items()}
     fixed = "\n".join(pin for name, pin in pins.items() if cell.spec.producer.shapes_database(name))
     lock = installer.resolve(spec.packages, spec, prefer="\n".join(pins.values()), keep=fixed)
@@ -208,7 +254,7 @@ def _with_source(cell: Cell, environment: Environment, installer: Installer) -> 
     overlaid = _overlaid(
         environment, build, lambda folder: [str(installer.build(source, folder))], python, installer
     )
-    if cell.distribution not in (built := _installed(overlaid.overlay or source)):
+    if cell.distribution not in (built := _installed(overlaid.overlays[0])):
         raise RunError(f"{source} builds {', '.join(built)}, and the matrix asks for {cell.distribution}")
     return overlaid
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import msgspec
 
 from urnproof.errors import InputError
-from urnproof.files import read_text
 from urnproof.gms import wire
 from urnproof.gms.store import Memo, Store
+from urnproof.metadata.patch_files import whole_text
 from urnproof.metadata.snapshot import Snapshot
 
 _START = re.compile(r"\s*(\S)")
@@ -36,7 +36,7 @@ def _writes(records: list[wire.Proposal], path: Path) -> Iterator[wire.Write]:
 
 
 def _records(path: Path) -> list[wire.Proposal]:
-    text = read_text(path)
+    text = whole_text(path)
     start = _START.match(text)
     if not start:
         raise InputError(f"{path}: line 1: the file is empty")
@@ -53,8 +53,6 @@ def _records(path: Path) -> list[wire.Proposal]:
         raise InputError(f"{path}: line {line}: {_BYTE.sub('', str(error))}") from None
     except RecursionError:
         raise InputError(f"{path}: JSON is nested more than {wire.MAX_DEPTH} levels deep") from None
-    if not records:
-        raise InputError(f"{path}: line 1: the list holds no MCP, so there is nothing to compare")
     return records
 
 
@@ -94,7 +92,8 @@ def read_datasets(path: Path) -> set[str]:
     """The datasets that a file leaves in a catalog. Only their `status` is replayed, to save the time."""
     datasets, store = set(), Store({})
     with collector_paused():
-        records = _records(path)
+        if not (records := _records(path)):
+            raise InputError(f"{path}: line 1: the list holds no MCP, so it is no catalog")
         statuses = []
         for write in _writes(records, path):
             if write.urn.startswith("urn:li:dataset:") and write.change != "DELETE":

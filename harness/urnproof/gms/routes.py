@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import msgspec
 
-from urnproof.gms import batches, search, wire
+from urnproof.gms import batches, graphql, search, wire
 from urnproof.gms.store import Problem, Refusal, Store
 from urnproof.metadata import urns, validation
 from urnproof.metadata.canonical import encode
@@ -208,10 +208,7 @@ def _get_events(call: Call) -> Reply:
 
 
 def _graphql(call: Call) -> Reply:
-    request = wire.decode(call.body, search.GraphQl)
-    if "scrollAcrossEntities" not in request.query:
-        raise UnknownRoute("a GraphQL query other than scrollAcrossEntities")
-    return Reply(200, {"data": {"scrollAcrossEntities": search.scroll(call.store, request.variables)}})
+    return Reply(200, {"data": graphql.answer(call.store, call.body)})
 
 
 def _trace(call: Call) -> Reply:

@@ -46,11 +46,6 @@ class Scroll(msgspec.Struct, rename="camel"):
     sort_input: Any = None
 
 
-class GraphQl(msgspec.Struct):
-    query: str
-    variables: Scroll = msgspec.field(default_factory=Scroll)
-
-
 def _matches(held: Callable[[str], Any], alternatives: list[AllOf] | None) -> bool:
     def holds(rule: Rule) -> bool:
         value = held(rule.field.removesuffix(".keyword"))

@@ -35,6 +35,8 @@ REMOVED = "<removed>"
 _SECRET_NAME = r"[\w-]*(?:auth|token|key|secret|password|cookie|signature)[\w-]*"
 _SECRET_HEADER = re.compile(_SECRET_NAME, re.IGNORECASE)
 _SECRET_PARAMETER = re.compile(rf"(?<=[?&])({_SECRET_NAME})=[^&]*", re.IGNORECASE)
+# Inside an aspect the quotes are escaped, so this finds only the parameter of a Rest.li write.
+_ASYNC_PARAMETER = re.compile(r'"async":\s*"?true')
 
 
 class Request(msgspec.Struct):
@@ -47,6 +49,13 @@ class Request(msgspec.Struct):
     status: int
     write: bool
     time: float
+
+    @property
+    def is_async(self) -> bool:
+        """Whether a write lets the server answer before it has stored it. That is OpenAPI's default."""
+        if self.target.startswith("/openapi/"):
+            return "async=false" not in self.target.lower()
+        return bool(_ASYNC_PARAMETER.search(self.body))
 
     def aspects(self) -> list[tuple[str, str]]:
         """The name and the text of each aspect in a Rest.li write of proposals."""

@@ -2,10 +2,11 @@
 
 import os
 
-from urnproof_driver import network, reads
+from urnproof_driver import network, reach, reads
 
 network.close()
 reads.resume()
+reach.start()
 if os.environ.get("URNPROOF_LENT"):
     from urnproof_driver.dagster import sensors
 

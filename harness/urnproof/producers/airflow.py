@@ -26,6 +26,10 @@ class AirflowApi(Api, frozen=True, kw_only=True):
     # Libraries to import once, before forking, so that each case need not.
     preload: list[str] = []
 
+    @property
+    def package(self) -> str | None:
+        return self.entities and self.entities.partition(".")[0]
+
 
 class Airflow(Producer):
     name = "airflow"
@@ -34,6 +38,7 @@ class Airflow(Producer):
     distribution = "apache-airflow"
     stack_name_parts = {"apache-airflow-providers-openlineage": "-ol"}
     loads_installed_plugins = True
+    example_files = ("*/example_dags/*",)
     reserved_variables = ("AIRFLOW_HOME", "AIRFLOW_CONFIG")
     read_after_fork = ("AIRFLOW_VAR_", "DATAHUB_AIRFLOW_PLUGIN_")
     real_process_loads_emitter = True

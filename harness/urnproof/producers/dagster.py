@@ -17,6 +17,10 @@ class DagsterApi(Api, frozen=True, kw_only=True):
     dataset_urn: str
     snowflake_io_manager: str | None = None
 
+    @property
+    def package(self) -> str:
+        return re.split("[.:]", self.sensor)[0]
+
 
 class Dagster(Producer):
     name = "dagster"

@@ -21,6 +21,11 @@ class Api(Document, frozen=True, kw_only=True):
     # Settings that `compare` tries, to see whether they keep a URN from moving.
     remedies: list[dict[str, Setting]] = []
 
+    @property
+    def package(self) -> str | None:
+        """The emitter's top-level package, if this section tells."""
+        return None
+
 
 class Sent(NamedTuple):
     """What an emitter sent in one case."""
@@ -44,6 +49,8 @@ class Producer:
     stack_name_parts: Mapping[str, str] = {}
     # Whether a plugin runs as soon as it is installed. Two of them must then never share an environment.
     loads_installed_plugins = False
+    # Globs of the files in a plugin that are examples, and so not measured by `--coverage`.
+    example_files: tuple[str, ...] = ()
 
     # Environment variables that turn its telemetry off.
     telemetry_off: Mapping[str, str] = {}

@@ -9,7 +9,9 @@ import msgspec
 
 import urnproof
 from urnproof.diff.graph import Level
-from urnproof.files import digest, folder_digest, read_text, value_digest, write_atomically
+from urnproof.errors import InputError
+from urnproof.files import digest, folder_digest, value_digest, write_atomically
+from urnproof.metadata.patch_files import whole_text
 from urnproof.reporters.masking import replace_url_secrets
 from urnproof.results.files_read import FilesRead
 from urnproof.results.model import Inputs, Result, case_folder
@@ -40,7 +42,7 @@ class Digests:
         # A user's own code may be at the root of their suite, where runs write.
         written = [(suite.root / name).resolve() for name in ("reports", "golden")]
         self._folder = memo(lambda folder: folder_digest(folder.resolve(), *written))
-        self._file = memo(lambda path: digest(read_text(path)))
+        self._file = memo(lambda path: digest(whole_text(path)))
         # The mock GMS takes its schemas from DataHub's package.
         schemas = importlib.metadata.version("acryl-datahub")
         self._harness = digest(folder_digest(Path(urnproof.__file__).parent, BUNDLED), schemas)
@@ -79,7 +81,10 @@ class Digests:
     def _stored(self, golden: Golden | None) -> str:
         if golden is None:
             return "none"
-        return digest(golden.path.name, self._file(golden.path)) if golden.path.exists() else "missing"
+        try:
+            return digest(golden.path.name, self._file(golden.path))
+        except InputError:
+            return "missing"
 
 
 def remember(out: Path, result: Result) -> None:

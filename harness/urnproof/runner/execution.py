@@ -53,6 +53,7 @@ class Note(msgspec.Struct, frozen=True):
     dialled: int | None = None
     read: str | None = None
     untraced: str | None = None
+    reached: dict[str, list[int]] = {}
 
 
 class _Outcome(msgspec.Struct):
@@ -142,15 +143,34 @@ class Execution:
         return list(dict.fromkeys(note.refused for note in self.journal if note.refused))
 
 
+def emitter_connections(spec: Spec) -> dict[str, dict[str, Any]]:
+    """The connections of a reference case that its `conn_id` names. They are the emitter's, not a task's."""
+    named = [] if spec.own else str(spec.settings.get("conn_id", "")).replace(",", " ").split()
+    return {name: spec.connections[name] for name in named if name in spec.connections}
+
+
 def emitter_setup(cell: Cell, spec: Spec, gms: MockGms) -> dict[str, Any]:
     """The address, token and settings that an emitter reads when it loads."""
+    address = _gms_address(spec, gms)
     return {
         "url": gms.url,
         "token": gms.token,
         "where": spec.gms,
         "patient": not spec.outage,
-        "settings": ({} if spec.outage else cell.api.raised_limits) | spec.settings,
+        "settings": _filled(({} if spec.outage else cell.api.raised_limits) | spec.settings, address),
+        "connections": _filled(emitter_connections(spec), address),
     }
+
+
+def _gms_address(spec: Spec, gms: MockGms) -> dict[str, object]:
+    return {} if spec.own else {"gms_port": gms.port, "gms_token": gms.token}
+
+
+def _filled(content: Any, values: Mapping[str, object]) -> Any:
+    """A copy with each `${name}` replaced."""
+    if not values:
+        return content
+    return msgspec.json.decode(string.Template(msgspec.json.encode(content).decode()).safe_substitute(values))
 
 
 def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path) -> Execution:
@@ -183,7 +203,8 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
         # Only a masked copy reaches the log.
         written = folder.with_suffix(".output")
         ports = {f"{name}_port": port for name, port in work.ports.items()}
-        with_ports = string.Template(msgspec.json.encode(spec.connections).decode()).safe_substitute(ports)
+        emitters_own = emitter_connections(spec)
+        for_tasks = {name: held for name, held in spec.connections.items() if name not in emitters_own}
         job = {
             "id": uuid.uuid4().hex,
             "work": str(folder),
@@ -198,7 +219,7 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
             "phase_port": phase_port,
             "ports": [gms.port, phase_port, *ports.values()],
             "env": spec.env,
-            "connections": msgspec.json.decode(with_ports),
+            "connections": _filled(for_tasks, ports | _gms_address(spec, gms)),
             "variables": spec.variables,
             "location": spec.location,
             "cold_sensor": spec.cold_sensor,

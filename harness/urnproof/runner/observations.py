@@ -55,6 +55,10 @@ def violations(spec: Spec, api: Api, executed: Execution) -> list[Violation]:
     found += spec.producer.violations(
         Sent(accepted, executed.snapshot, [run.ends for run in executed.runs]), api
     )
+    if spec.writes and any(
+        sent.write and sent.is_async != (spec.writes == "async") for sent in executed.requests
+    ):
+        found.append(Violation("mode", f"not every write is {spec.writes}"))
     if spec.silent and executed.wrote:
         found.append(Violation("silence", "it writes, and the case expects silence"))
     return list(dict.fromkeys(found))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from urnproof.environments.interpreters import Interpreter
 from urnproof.results.model import Result
+from urnproof.results.reach import Reach
 from urnproof.suite.matrix import Cell
 
 
@@ -30,6 +31,8 @@ class Options:
     image: Interpreter | None = None
     # Results are reused where all their inputs are the same.
     changed: bool = False
+    # Collects the lines of each emitter that the cases reach.
+    reach: Reach | None = None
 
     def folder(self, cell: Cell) -> Path:
         return self.out / "cells" / cell.name

@@ -18,7 +18,8 @@ from urnproof.errors import InputErrorInCell, RunError
 from urnproof.files import write_atomically
 from urnproof.gms.server import MockGms
 from urnproof.processes import Processes
-from urnproof.runner import execution
+from urnproof.results.reach import Reach
+from urnproof.runner import execution, measuring
 from urnproof.runner.execution import Execution, Work
 from urnproof.runner.forkserver import ForkServer
 from urnproof.runner.options import Options
@@ -42,7 +43,13 @@ def kind(cell: Cell, mode: Mode, spec: Spec) -> Hashable:
     fixed: list[object] = [cell.name, mode, _read_at_start(cell, mode, spec)]
     if _boots_emitter(cell, mode):
         # After an outage the scheduler may still be sending, so nothing else runs under it.
-        fixed += [spec.settings, spec.gms, spec.tls, spec if spec.outage else None]
+        fixed += [
+            spec.settings,
+            execution.emitter_connections(spec),
+            spec.gms,
+            spec.tls,
+            spec if spec.outage else None,
+        ]
     return msgspec.json.encode(fixed, order="sorted")
 
 
@@ -54,6 +61,10 @@ def _mock_gms(spec: Spec) -> MockGms:
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         trustme.CA().issue_cert("127.0.0.1").configure_cert(tls)
     return MockGms(token=token_hex(16), tls=tls)
+
+
+def _release(cell: Cell, environment: Environment) -> str:
+    return f"{cell.distribution}=={environment.versions[cell.distribution or '']}"
 
 
 @dataclass(frozen=True)
@@ -68,6 +79,7 @@ class Session:
     server: ForkServer
     gms: MockGms | None
     folder: Path
+    reach: Reach | None = None
 
     def log(self, case: Case) -> Path:
         return self.folder / case.name / "run.log"
@@ -77,8 +89,7 @@ class Session:
 
     @property
     def emitter(self) -> str | None:
-        name = self.cell.distribution
-        return name and f"{name}=={self.environment.versions[name]}"
+        return _release(self.cell, self.environment) if self.cell.distribution else None
 
     def perform(self, work: Work, log: Path) -> Execution:
         with nullcontext(self.gms) if self.gms else _mock_gms(work.spec) as gms:
@@ -92,6 +103,10 @@ class Session:
         requests.unlink(missing_ok=True)
         with services.ports(spec.services) as ports:
             executed = self.perform(Work(case.source, spec, ports, traced=True), self.log(case))
+        if self.reach and self.emitter:
+            self.reach.add(
+                self.emitter, self.cell.name, case.name, (note.reached for note in executed.journal)
+            )
         write_atomically(snapshot, executed.snapshot.to_json())
         write_atomically(requests, msgspec.json.Encoder().encode_lines(executed.requests))
         if spec.own:
@@ -163,6 +178,12 @@ def _start(
         installer = Installer(processes, output)
         environment = virtualenv.prepare(cell, installer, options.say, options.python, options.image)
         template = database.template(cell, environment, installer, options.say)
+        env = _read_at_start(cell, mode, spec)
+        if options.reach and cell.distribution:
+            measured = measuring.sources(cell, environment)
+            options.reach.expect(_release(cell, environment), measured)
+            environment = measuring.with_coverage(cell, environment, installer)
+            env |= measuring.variables(measured)
     options.status(f"{cell.name}: starting{' in real mode' if mode == 'real' else ''}")
     with ExitStack() as stack:
         gms = stack.enter_context(_mock_gms(spec)) if _boots_emitter(cell, mode) else None
@@ -174,8 +195,6 @@ def _start(
             "ports": [gms.port] if gms else [],
             "emitter": gms and execution.emitter_setup(cell, spec, gms),
         }
-        server = ForkServer(
-            cell, environment, setup, _read_at_start(cell, mode, spec), processes, log, sources
-        )
+        server = ForkServer(cell, environment, setup, env, processes, log, sources)
         with closing(server):
-            yield Session(cell, environment, server, gms, options.folder(cell))
+            yield Session(cell, environment, server, gms, options.folder(cell), options.reach)

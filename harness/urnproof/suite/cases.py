@@ -19,7 +19,7 @@ from urnproof.gms.deployment import Deployment
 from urnproof.gms.faults import Fault
 from urnproof.metadata.schema import registry
 from urnproof.producers import PRODUCERS
-from urnproof.producers.interface import Producer, Setting
+from urnproof.producers.interface import Api, Producer, Setting
 from urnproof.suite import unchecked, user_config
 from urnproof.suite.connections import Connection
 from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell, Orchestrator
@@ -32,6 +32,8 @@ Text = Annotated[str, msgspec.Meta(min_length=1)]
 Count = Annotated[int, msgspec.Meta(ge=1, le=1000)]
 
 INGESTION = "ingestion"
+# A value of `gms` -> the names under which an emitter `lacks` that way to the GMS.
+_NEEDS_OF_GMS = {"settings": ("gms_url", "token"), "file": ("datahub-file",)}
 
 
 class Run(Document, frozen=True, kw_only=True):
@@ -43,6 +45,7 @@ class Run(Document, frozen=True, kw_only=True):
     tasks: dict[str, TaskState]
     tries: dict[str, Count] = {}
     repeat: Count = 1
+    scheduled: bool = False
     tick: bool = True
     steps: list[str] = []
 
@@ -98,12 +101,13 @@ class Spec(Document, frozen=True, kw_only=True):
     guards: Text
     orchestrator: Orchestrator
     requires: list[str] = []
+    imports: str | None = None
     stacks: list[str] = []
     mode: Literal["real"] | None = None
     real_on: list[str] = []
     settings: dict[str, Any] = {}
     env: dict[str, str] = {}
-    gms: Literal["variable", "stored", "settings"] = "variable"
+    gms: Literal["variable", "stored", "settings", "file"] = "variable"
     tls: bool = False
     server: Deployment = Deployment()
     connections: dict[str, dict[str, Any]] = {}
@@ -120,6 +124,7 @@ class Spec(Document, frozen=True, kw_only=True):
     truth: Truth | None = None
     outage: Outage | None = None
     counts: dict[str, int] = {}
+    writes: Literal["sync", "async"] | None = None
 
     @property
     def producer(self) -> Producer:
@@ -154,10 +159,14 @@ class Case:
     folder: Path
     spec: Spec
     twin_of: "Case | None" = None
+    # The folder of the case that this one extends, whose pipelines it runs.
+    inherited: Path | None = None
 
     @property
     def source(self) -> Path:
-        return Path(self.spec.own.path) if self.spec.own else (self.twin_of or self).folder
+        if self.spec.own:
+            return Path(self.spec.own.path)
+        return self.twin_of.source if self.twin_of else self.inherited or self.folder
 
     def applies(self, cell: Cell, pins: Mapping[str, str]) -> bool:
         """Whether the case runs in this cell.
@@ -169,7 +178,7 @@ class Case:
             and not (self.twin_of and cell.emitter in (OFFICIAL, CONTROL))
             and matches(self.name, cell.spec.cases)
             and matches(cell.stack, self.spec.stacks)
-            and self.setting_names.isdisjoint(cell.api.lacks)
+            and self.suits(cell.api)
             and all(
                 (version := pins.get(canonicalize_name(bound.name)))
                 and bound.specifier.contains(version, True)
@@ -177,24 +186,30 @@ class Case:
             )
         )
 
-    @property
-    def setting_names(self) -> set[str]:
-        return {*self.spec.settings, *(("gms_url", "token") if self.spec.gms == "settings" else ())}
+    def suits(self, api: Api) -> bool:
+        """Whether an emitter has all the settings that the case uses, and the package that it imports."""
+        names = {*self.spec.settings, *_NEEDS_OF_GMS.get(self.spec.gms, ())}
+        return names.isdisjoint(api.lacks) and self.spec.imports in (None, api.package)
 
 
 def load_all(providers: Path) -> dict[str, Case]:
-    cases, twins = {}, {}
+    cases, twins, contents = {}, {}, {}
     for folder in sorted(path for path in providers.glob("[!._]*/[!._]*") if path.is_dir()):
         path = folder / "case.yaml"
         if not path.exists():
             raise InputError(f"{path}: it is missing, and every folder at this depth must be a case")
-        name, content = f"{folder.parent.name}/{folder.name}", documents.parse(read_text(path), path)
-        if isinstance(content, dict) and "twin_of" in content:
+        contents[f"{folder.parent.name}/{folder.name}"] = documents.parse(read_text(path), path)
+    for name, content in contents.items():
+        folder, inherited = providers / name, None
+        path = folder / "case.yaml"
+        if _has(content, "twin_of"):
             twins[name] = documents.convert(content, _Twin, path)
             continue
+        if _has(content, "extends"):
+            content, inherited = _extended(content, contents, path), providers / content["extends"]
         spec = documents.convert(content, Spec, path)
-        _check(spec, path)
-        cases[name] = Case(name, folder, with_user_config(spec, folder, lambda _: None))
+        _check(spec, path, inherited or folder)
+        cases[name] = Case(name, folder, with_user_config(spec, folder, lambda _: None), inherited=inherited)
     originals = list(cases)
     for name, twin in twins.items():
         documents.check_name(twin.twin_of, originals, "case", providers / name / "case.yaml", "twin_of")
@@ -203,6 +218,24 @@ def load_all(providers: Path) -> dict[str, Case]:
         spec = msgspec.structs.replace(original.spec, guards=twin.guards, settings=settings, truth=None)
         cases[name] = Case(name, providers / name, spec, original)
     return dict(sorted(cases.items()))
+
+
+def _has(content: Any, key: str) -> bool:
+    return isinstance(content, dict) and key in content
+
+
+def _extended(content: dict[str, Any], contents: Mapping[str, Any], path: Path) -> dict[str, Any]:
+    """The keys of the case that this one extends, with its own in their place. Settings add up."""
+    bases = [name for name, other in contents.items() if _has(other, "runs") and not _has(other, "extends")]
+    documents.check_name(str(content["extends"]), bases, "case with pipelines of its own", path, "extends")
+    # What is right depends on the settings, so `truth` is never inherited.
+    base = {
+        key: value for key, value in contents[content["extends"]].items() if key not in ("guards", "truth")
+    }
+    merged = base | {key: value for key, value in content.items() if key != "extends"}
+    if all(isinstance(side.get("settings"), dict) for side in (base, content)):
+        merged["settings"] = base["settings"] | content["settings"]
+    return merged
 
 
 def with_user_config(spec: Spec, base: Path, say: Callable[[str], None]) -> Spec:
@@ -251,14 +284,14 @@ def source_folders(spec: Spec) -> list[Path]:
     return [spec.producer.import_root(Path(spec.own.path)), *map(Path, spec.own.python_path)]
 
 
-def _check(spec: Spec, path: Path) -> None:
+def _check(spec: Spec, path: Path, source: Path) -> None:
     for index, bound in enumerate(spec.requires):
         try:
             Requirement(bound)
         except InvalidRequirement:
             raise mistake(path, f"requires[{index}]", f"'{bound}' is not a requirement") from None
     if spec.seed:
-        documents.check_name(spec.seed, [file.name for file in path.parent.iterdir()], "file", path, "seed")
+        documents.check_name(spec.seed, [file.name for file in source.iterdir()], "file", path, "seed")
     if spec.truth and spec.truth.source == INGESTION and not {"aws", "postgres"}.intersection(spec.services):
         raise mistake(path, "truth.source", "ingestion needs the service `aws` or `postgres`")
     for name in spec.server.forbidden:

@@ -131,6 +131,8 @@ class Cell(Locked):
     api: Api
     # The emitter or other packages are the user's, so the lock says only which versions to prefer.
     replaced: bool = False
+    # The user's builds of other packages, such as a library that is released together with the plugin.
+    companions: tuple[str, ...] = ()
     # The emitter is built from here. The lock then holds what it needs, and not the emitter itself.
     source: Path | None = None
     # The distributions of the stack's other emitters.
@@ -146,7 +148,8 @@ class Cell(Locked):
 
     @property
     def requirements(self) -> list[str]:
-        return [*self.spec.packages, *filter(None, [None if self.source else self.requirement])]
+        emitter = [self.requirement] if self.requirement and not self.source else []
+        return [*self.spec.packages, *emitter, *self.companions]
 
     @property
     def selector(self) -> str:

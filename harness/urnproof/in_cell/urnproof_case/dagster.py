@@ -32,9 +32,11 @@ def datahub_sensor(*, sensor_options: Any = None, **settings: Any) -> Any:
 
 
 def snowflake_io_manager(**options: Any) -> Any:
-    """The emitter's Snowflake IO manager for pandas, or else Dagster's own."""
-    plain = "dagster_snowflake_pandas:SnowflakePandasIOManager"
-    return (load("snowflake_io_manager") or pkgutil.resolve_name(plain))(**options)
+    """The emitter's Snowflake IO manager for pandas, or else Dagster's own without the `datahub_` options."""
+    if manager := load("snowflake_io_manager"):
+        return manager(**options)
+    plain = pkgutil.resolve_name("dagster_snowflake_pandas:SnowflakePandasIOManager")
+    return plain(**{name: value for name, value in options.items() if not name.startswith("datahub_")})
 
 
 def definitions(sensor: Any = None, **members: Any) -> Any:

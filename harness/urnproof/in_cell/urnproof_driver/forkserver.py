@@ -16,7 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
-from urnproof_driver import Failure, Message, doubts, journal, network, reads
+from urnproof_driver import Failure, Message, doubts, journal, network, reach, reads
 
 
 def serve(driver: ModuleType, setup: Message) -> None:
@@ -127,6 +127,7 @@ def _child(driver: ModuleType, setup: Message, job: Message, inherited: tuple[in
         except Exception as error:  # noqa: BLE001
             traceback.print_exc()
             outcome = {"error": f"the run raised {type(error).__name__}: {error}"}
+        reach.note()
         Path(job["outcome"]).write_text(json.dumps({**outcome, "journal": journal.read()}))
         code = 0
     except BaseException:  # noqa: BLE001

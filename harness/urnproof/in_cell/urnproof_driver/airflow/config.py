@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from urnproof_driver import Message
+from urnproof_driver import Message, file_sink
 from urnproof_driver.ports import free_port
 
 DATABASE = "airflow.db"
@@ -68,6 +68,8 @@ def for_real(home: Path) -> dict[str, str]:
 
 
 def gms_connection(emitter: Message) -> Message:
+    if emitter["where"] == "file":
+        return {"conn_type": "datahub-file", "host": file_sink.NAME}
     return {"conn_type": "datahub-rest", "host": emitter["url"], "password": emitter["token"]}
 
 
@@ -75,9 +77,11 @@ def for_emitter(emitter: Message) -> dict[str, str]:
     settings, variables = emitter["settings"], {}
     if emitter["where"] == "settings":
         settings = {"gms_url": emitter["url"], "token": emitter["token"], **settings}
-    elif emitter["where"] == "variable":
-        name = settings.get("conn_id", GMS_CONNECTION)
-        variables[f"AIRFLOW_CONN_{name.upper()}"] = json.dumps(gms_connection(emitter))
+    elif emitter["where"] != "stored":
+        names = settings.get("conn_id", GMS_CONNECTION).replace(",", " ").split()
+        ours = GMS_CONNECTION if GMS_CONNECTION in names else names[0]
+        for name, fields in ({ours: gms_connection(emitter)} | emitter["connections"]).items():
+            variables[f"AIRFLOW_CONN_{name.upper()}"] = json.dumps(fields)
     if emitter["patient"]:
         # A listener that gives up waiting for its thread would cut a capture short at a random point.
         # With the limit beyond any deadline, that is reported as a hang.

@@ -89,7 +89,7 @@ def run(setup: Message, job: Message) -> Message:
         runs.load_plugins(setup, job)
         bag = runs.parse(job, source)
         with _scheduler() as schedule:
-            outcome = {"runs": runs.run_all(job, bag, "running", schedule)}
+            outcome = {"runs": runs.run_all(job, bag, "running", schedule, work)}
         outcome["tasks"] = task_lineage.tasks(bag, (run["pipeline"] for run in job["runs"]))
     return {**outcome, "paths": runs.paths(work, folder)}
 

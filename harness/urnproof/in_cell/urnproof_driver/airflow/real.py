@@ -81,7 +81,7 @@ def run(setup: Message, job: Message) -> Message:
         runs.load_plugins(setup, job)
         bag = runs.parse(job, source)
         _forget_earlier_cases()
-        ended = runs.run_all(job, bag, "queued", schedule)
+        ended = runs.run_all(job, bag, "queued", schedule, home / "work")
     finally:
         daemons.hand_over_logs(home)
     tasks = task_lineage.tasks(bag, (run["pipeline"] for run in ended))

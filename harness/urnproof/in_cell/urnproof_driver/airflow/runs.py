@@ -21,7 +21,7 @@ from airflow.listeners.listener import get_listener_manager
 from airflow.models import Connection, Variable
 from airflow.utils.session import create_session
 
-from urnproof_driver import Failure, Message, doubts, emitter, fixed_paths, journal
+from urnproof_driver import Failure, Message, doubts, emitter, file_sink, fixed_paths, journal
 from urnproof_driver.airflow import config
 
 version: Any = importlib.import_module(f"{__package__}.version{airflow.__version__[0]}")
@@ -94,7 +94,7 @@ def fix_region_ids() -> None:
         vars(regions)["uuid6"] = SimpleNamespace(uuid7=lambda: uuid.UUID(int=next(numbers), version=4))
 
 
-def run_all(job: Message, bag: Any, state: str, schedule: Schedule) -> list[Message]:
+def run_all(job: Message, bag: Any, state: str, schedule: Schedule, work: Path) -> list[Message]:
     """Create each run of the case in `state`, and schedule it. A DAG's runs are dated a day apart."""
     version.store(bag)
     fix_region_ids()
@@ -104,14 +104,19 @@ def run_all(job: Message, bag: Any, state: str, schedule: Schedule) -> list[Mess
         name = request["pipeline"]
         date = FIRST_DATE + datetime.timedelta(days=earlier[name])
         earlier[name] += 1
-        ended.append(run_one(bag.dags[name], date, state, request["config"], schedule))
+        kind = "scheduled" if request["scheduled"] else "manual"
+        ended.append(run_one(bag.dags[name], date, state, request["config"], schedule, kind))
+        if job["emitter"]["where"] == "file":
+            file_sink.forward(work, job["emitter"])
         journal.announce(job, "ran")
     return ended
 
 
-def run_one(dag: Any, date: datetime.datetime, state: str, conf: Message, schedule: Schedule) -> Message:
+def run_one(
+    dag: Any, date: datetime.datetime, state: str, conf: Message, schedule: Schedule, kind: str = "manual"
+) -> Message:
     with settings.Session.session_factory() as session:
-        dag_run = version.create_run(dag, f"manual__{date.isoformat()}", date, state, conf, session)
+        dag_run = version.create_run(dag, kind, date, state, conf, session)
         session.commit()
         schedule(dag, dag_run, session)
         instances = {_name(instance): instance for instance in dag_run.get_task_instances(session=session)}

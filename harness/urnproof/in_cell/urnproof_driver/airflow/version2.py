@@ -43,7 +43,7 @@ def store(bag: Any) -> None:
 
 
 def create_run(
-    parsed: Any, run_id: str, date: datetime.datetime, state: str, conf: Message, session: Any
+    parsed: Any, kind: str, date: datetime.datetime, state: str, conf: Message, session: Any
 ) -> Any:
     # A scheduler never sees the DAG file, only this form of it.
     # A SubDAG has none of its own.
@@ -52,13 +52,13 @@ def create_run(
     ):
         raise Failure("Airflow cannot store it; the log says why")
     return dag.create_dagrun(
-        run_id=run_id,
-        run_type=DagRunType.MANUAL,
+        run_id=f"{kind}__{date.isoformat()}",
+        run_type=DagRunType(kind),
         state=state,
         execution_date=date,
         data_interval=dag.timetable.infer_manual_data_interval(run_after=timezone.coerce_datetime(date)),
         start_date=timezone.utcnow() if state == "running" else None,
-        external_trigger=True,
+        external_trigger=kind == "manual",
         conf=conf,
         session=session,
     )

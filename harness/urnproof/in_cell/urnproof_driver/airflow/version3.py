@@ -60,21 +60,21 @@ def store(bag: Any) -> None:
 
 
 def create_run(
-    parsed: Any, run_id: str, date: datetime.datetime, state: str, conf: Message, session: Any
+    parsed: Any, kind: str, date: datetime.datetime, state: str, conf: Message, session: Any
 ) -> Any:
     # A scheduler never sees the DAG file, only this form of it.
     if not (dag := SerializedDagModel.get_dag(parsed.dag_id, session=session)):
         raise Failure("Airflow cannot store it; the log says why")
     date = timezone.coerce_datetime(date)
     return dag.create_dagrun(
-        run_id=run_id,
-        run_type=DagRunType.MANUAL,
+        run_id=f"{kind}__{date.isoformat()}",
+        run_type=DagRunType(kind),
         state=state,
         logical_date=date,
         run_after=date,
         data_interval=dag.timetable.infer_manual_data_interval(run_after=date),
         start_date=timezone.utcnow() if state == "running" else None,
-        triggered_by=DagRunTriggeredByType.CLI,
+        triggered_by=DagRunTriggeredByType.CLI if kind == "manual" else DagRunTriggeredByType.TIMETABLE,
         conf=conf,
         session=session,
     )

@@ -1,4 +1,4 @@
-"""For other projects' tests: compare an MCP file, or what a mock GMS holds, with a golden file."""
+"""Compares what a GMS would hold after an output with what it would hold after a golden file."""
 
 from contextvars import ContextVar
 from os import PathLike
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 # Set by pytest's --urnproof-update.
 UPDATE = ContextVar("update", default=False)
+_EMPTY = (["[]"], ["[", "]"])
 
 
 def assert_matches_golden(
@@ -24,8 +25,8 @@ def assert_matches_golden(
 ) -> None:
     """Fail, with the causes, unless a GMS would hold the same after the output as after the golden.
 
-    The first two arguments are those of DataHub's `assert_metadata_files_equal`. With `update`, which by
-    default follows pytest's `--urnproof-update`, a golden that is missing or differs is replaced.
+    With `update`, which by default follows pytest's `--urnproof-update`, a golden that is missing or differs
+    is replaced.
     """
     __tracebackhide__ = True
     import warnings
@@ -41,7 +42,8 @@ def assert_matches_golden(
         actual = output_path if isinstance(output_path, Snapshot) else read_snapshots(Path(output_path))[0]
     except InputError as error:
         raise AssertionError(str(error)) from None
-    if not (actual.entities or actual.losses):
+    # An empty output passes only against a golden that somebody has made empty.
+    if not (actual.entities or actual.losses or (golden.exists() and read_text(golden).split() in _EMPTY)):
         raise AssertionError("nothing was stored, so there is nothing to compare")
     try:
         compared = diff(read_snapshots(golden)[0], actual, Level(level))

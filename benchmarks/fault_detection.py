@@ -1,0 +1,212 @@
+"""How many mechanical one-line faults in the official plugins do the cases catch?
+
+    python benchmarks/fault_detection.py [--seed TEXT] [--faults N] [--cell GLOB]...
+
+It runs the cells once to learn which case reaches which line. Then it puts each fault into a private copy of
+the plugin, and runs the cases that reach its line until one does not pass. See docs/suite-reach.md.
+"""
+
+import ast
+import dataclasses
+import random
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Hashable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+
+import click
+import msgspec
+
+import one_line_faults
+from one_line_faults import Fault
+from urnproof.commands.run import Check
+from urnproof.environments import virtualenv
+from urnproof.environments.installer import Installer
+from urnproof.errors import UrnproofError
+from urnproof.processes import Processes
+from urnproof.results.reach import Reach
+from urnproof.runner import measuring, session
+from urnproof.runner.options import Options
+from urnproof.services.pool import Services
+from urnproof.suite.suite import Pair, Selection, Suite
+
+CELLS = ("airflow3.4-*-official", "dagster1.13-official", "dagster1.13-snowflake-official")
+# A case that reaches many of the lines this near to a fault is likely to be about that code.
+NEAR = 15
+
+
+class Bench:
+    """Runs cases on private copies of the plugins, into which one fault at a time is put."""
+
+    def __init__(self, check: Check, options: Options, stack: ExitStack) -> None:
+        self._check, self._options = check, options
+        self._processes = stack.enter_context(Processes())
+        self._services = Services(check.suite, self._processes, options.out / "services.log", print, print)
+        stack.enter_context(self._services)
+        self._sessions: dict[Hashable, session.Session] = {}
+        # Sessions that have the plugin loaded do not outlive a fault. The others load it in each case.
+        self._lasting, self._passing = stack.enter_context(ExitStack()), stack.enter_context(ExitStack())
+        self._passing_kinds: list[Hashable] = []
+        self.copies, self.sources = options.out / "plugins", dict[str, bytes]()
+
+    def copy_plugins(self, plan: Sequence[Pair]) -> None:
+        for cell in {pair.cell.distribution: pair.cell for pair in plan}.values():
+            with tempfile.NamedTemporaryFile() as log:
+                environment = virtualenv.prepare(cell, Installer(self._processes, log), print)
+            found = measuring.sources(cell, environment)
+            for file in found.files:
+                self.sources[file] = (found.root / file).read_bytes()
+            package = cell.api.package or ""
+            metadata = f"{(cell.distribution or '').replace('-', '_')}-*.dist-info"
+            for folder in (found.root / package, *found.root.glob(metadata)):
+                shutil.copytree(folder, self.copies / "site-packages" / folder.name)
+
+    def first_to_catch(self, fault: Fault | None, pairs: Sequence[Pair]) -> Pair | None:
+        """The first case that does not pass with the fault in the plugin."""
+        path = self.copies / "site-packages" / fault.file if fault else None
+        try:
+            if fault and path:
+                path.write_bytes(fault.applied(self.sources[fault.file]))
+                for compiled in path.parent.glob(f"__pycache__/{path.stem}.*"):
+                    compiled.unlink()
+            return self._first_to_fail(pairs)
+        finally:
+            if fault and path:
+                path.write_bytes(self.sources[fault.file])
+            self._passing.close()
+            while self._passing_kinds:
+                del self._sessions[self._passing_kinds.pop()]
+
+    def _first_to_fail(self, pairs: Sequence[Pair]) -> Pair | None:
+        jobs = self._options.jobs
+        with ThreadPoolExecutor(jobs) as pool:
+            running = []
+            for pair in pairs:
+                try:
+                    started = self._session(pair)
+                except UrnproofError:
+                    return pair
+                running.append(pool.submit(self._failure, started, pair))
+                # A real orchestrator takes one case at a time.
+                while len(running) >= (1 if pair.mode == "real" else jobs):
+                    if failure := running.pop(0).result():
+                        return failure
+            return next(filter(None, (future.result() for future in running)), None)
+
+    def _failure(self, started: session.Session, pair: Pair) -> Pair | None:
+        try:
+            passed = self._check.judge(started, self._services, pair).result.passed
+        except UrnproofError:
+            passed = False
+        return None if passed else pair
+
+    def _session(self, pair: Pair) -> session.Session:
+        cell, spec = pair.cell, pair.case.spec
+        if (kind := session.kind(cell, pair.mode, spec)) not in self._sessions:
+            lasts = pair.mode == "fast" and cell.spec.producer.loads_installed_plugins
+            starting = session.start(cell, pair.mode, spec, self._options, self._processes, [])
+            self._sessions[kind] = (self._lasting if lasts else self._passing).enter_context(starting)
+            self._passing_kinds += [] if lasts else [kind]
+        return self._sessions[kind]
+
+    def with_copies(self, pair: Pair) -> Pair:
+        """The pair, with the private copies ahead of the installed plugin on Python's path."""
+        path = f"{virtualenv.DRIVERS}:{self.copies / 'site-packages'}"
+        spec = msgspec.structs.replace(pair.case.spec, env=pair.case.spec.env | {"PYTHONPATH": path})
+        return dataclasses.replace(pair, case=dataclasses.replace(pair.case, spec=spec))
+
+
+@cache
+def words_of(*folders: Path) -> set[str]:
+    return {word for folder in folders for path in folder.glob("*.*") for word in words(path.read_text())}
+
+
+def words(text: str) -> set[str]:
+    return set(re.findall(r"\w{2,}", text.lower()))
+
+
+def reaching(fault: Fault, plan: Sequence[Pair], reach: Reach) -> list[Pair]:
+    """The cases that reach the fault's statement, the likeliest to catch it first."""
+
+    def lines(pair: Pair) -> set[int]:
+        return reach.by_case[pair.cell.name, pair.case.name][fault.file]
+
+    def promise(pair: Pair) -> tuple[bool, int, int]:
+        named = words(ast.unparse(fault.node)) & words_of(pair.case.folder, pair.case.source)
+        near = sum(abs(line - fault.node.lineno) <= NEAR for line in lines(pair))
+        return pair.mode == "fast" and not pair.case.spec.outage, near, len(named)
+
+    # Python reports a statement of several lines by any of them.
+    span = range(fault.statement_line, (fault.node.end_lineno or 0) + 1)
+    return sorted((pair for pair in plan if lines(pair).intersection(span)), key=promise, reverse=True)
+
+
+def drawn(sources: dict[str, bytes], seed: str, number: int) -> Iterator[Fault]:
+    """Faults in random order, until `number` of them are not known to be harmless."""
+    faults = [fault for file in sorted(sources) for fault in one_line_faults.in_file(file, sources[file])]
+    print(f"{len(faults):,} faults are possible. The seed is {seed}.")
+    random.Random(seed).shuffle(faults)
+    for fault in faults:
+        if number == 0:
+            return
+        number -= not fault.harmless
+        yield fault
+
+
+def described(fault: Fault) -> str:
+    before, after = ast.unparse(fault.node), fault.replacement
+    if fault.kind == "argument dropped":
+        call = ast.parse(after, mode="eval").body
+        kept = set(map(ast.unparse, ast.iter_child_nodes(call)))
+        dropped = (text for text in map(ast.unparse, ast.iter_child_nodes(fault.node)) if text not in kept)
+        before = f"{next(dropped, '')} of {before.partition('(')[0]}"
+    return f"{fault.file}:{fault.node.lineno}\t{fault.kind}\t{before[:80]}"
+
+
+@click.command()
+@click.option("--seed", help="Default: the hash of the last commit.")
+@click.option("--faults", "number", type=click.IntRange(1), default=150, show_default=True)
+@click.option("--cell", "cells", multiple=True, default=CELLS, show_default=True, metavar="GLOB")
+def main(seed: str | None, number: int, cells: tuple[str, ...]) -> None:
+    seed = seed or subprocess.check_output(["git", "rev-parse", "HEAD"], text=True).strip()
+    check = Check(Suite())
+    plan = check.plan(Selection(cells=cells))
+    if len({(pair.cell.spec.orchestrator, pair.cell.requirement) for pair in plan}) > len(
+        {pair.cell.spec.orchestrator for pair in plan}
+    ) or not all(pair.cell.api.package for pair in plan):
+        raise click.UsageError("--cell: select one release of one plugin for each orchestrator")
+    with ExitStack() as stack:
+        options = Options(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="urnproof-"))))
+        reach = Reach()
+        if failed := [
+            result.case
+            for result in check.run(plan, dataclasses.replace(options, reach=reach)).results
+            if not result.passed
+        ]:
+            raise click.ClickException(f"these cases do not pass without a fault: {', '.join(failed)}")
+        bench = Bench(check, options, stack)
+        bench.copy_plugins(plan)
+        caught = 0
+        for fault in drawn(bench.sources, seed, number):
+            pairs = [] if fault.harmless else list(map(bench.with_copies, reaching(fault, plan, reach)))
+            catcher = bench.first_to_catch(fault, pairs)
+            # A case that fails by itself, on a busy machine, has caught nothing.
+            if catcher and bench.first_to_catch(None, [catcher]):
+                raise click.ClickException(f"{catcher.case.name} does not pass without a fault")
+            caught += bool(catcher)
+            survived = f"SURVIVED {len(pairs)} cases" if pairs else "SURVIVED: no case reaches it"
+            outcome = f"caught by {catcher.case.name}" if catcher else survived
+            print(
+                f"{described(fault)}\t{f'left out: {fault.harmless}' if fault.harmless else outcome}",
+                flush=True,
+            )
+    print(f"Caught {caught} of {number} ({caught / number:.1%}).")
+
+
+if __name__ == "__main__":
+    main()
