@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: run test lint setup nightly findings benchmark
+.PHONY: run test lint setup nightly findings benchmark faults
 
 run: $(READY)
 	$(BIN)/urnproof run --tier quick
@@ -34,6 +34,9 @@ benchmark: $(READY)
 	$(BIN)/python benchmarks/listener_speed.py
 	$(BIN)/python benchmarks/sensor_speed.py
 	$(BIN)/python benchmarks/capture_speed.py
+
+faults: $(READY)
+	$(BIN)/python benchmarks/fault_detection.py
 
 setup: $(READY)
 

@@ -222,6 +222,7 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
             "connections": _filled(for_tasks, ports | _gms_address(spec, gms)),
             "variables": spec.variables,
             "location": spec.location,
+            "refusal": spec.refusal,
             "cold_sensor": spec.cold_sensor,
         }
         try:

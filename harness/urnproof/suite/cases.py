@@ -117,6 +117,7 @@ class Spec(Document, frozen=True, kw_only=True):
     location: Literal["module", "file"] = "module"
     cold_sensor: bool = False
     silent: bool = False
+    refusal: Text | None = None
     # Outside outages the slowest case takes about 15 s on an idle machine, so only a hang comes near this.
     deadline: Annotated[float, msgspec.Meta(gt=0, le=3000)] = 180
     runs: list[Run] = []
@@ -298,6 +299,8 @@ def _check(spec: Spec, path: Path, source: Path) -> None:
         documents.check_name(name, registry().entities, "entity type", path, "server.forbidden")
     if spec.outage and spec.outage == Outage(spec.outage.faults) and not spec.counts:
         raise mistake(path, "outage", "it has no golden, so it needs an assertion")
+    if spec.refusal and not spec.silent:
+        raise mistake(path, "refusal", "a plugin that does not load writes nothing, so it needs `silent`")
     if bool(spec.runs) == bool(spec.own):
         raise mistake(path, "runs", "a case needs either some `runs` or `own`")
     if spec.runs and spec.runs[0].steps:

@@ -62,6 +62,8 @@ def for_real(home: Path) -> dict[str, str]:
         "AIRFLOW__SCHEDULER__STANDALONE_DAG_PROCESSOR": "True",
         # Cases may share a DAG id, and by default the scheduler would keep the last one's DAG for 10 s.
         "AIRFLOW__CORE__MIN_SERIALIZED_DAG_FETCH_INTERVAL": "0",
+        # On a busy machine the API's first answer is late. The worker would ask again, and be refused.
+        "AIRFLOW__WORKERS__EXECUTION_API_TIMEOUT": "120",
         # The default stalls Airflow 3 for up to 5 s between tasks.
         "AIRFLOW__WORKERS__MIN_HEARTBEAT_INTERVAL": "1",
     }

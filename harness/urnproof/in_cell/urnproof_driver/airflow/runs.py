@@ -48,10 +48,14 @@ def load_plugins(setup: Message, job: Message) -> None:
         connections[config.GMS_CONNECTION] = config.gms_connection(job["emitter"])
     store(connections, job["variables"])
     get_listener_manager()
-    if (name := setup["distribution"]) and not loaded_plugins(name):
+    name, refusal = setup["distribution"], job["refusal"]
+    if name and not loaded_plugins(name):
         errors = getattr(plugins_manager, "get_import_errors", lambda: plugins_manager.import_errors)()
         cause = "; ".join(f"{place}: {error}" for place, error in errors.items())
-        raise Failure(f"the emitter did not load: {cause or f'{name} gives Airflow no plugin'}")
+        if not (refusal and refusal in cause):
+            raise Failure(f"the emitter did not load: {cause or f'{name} gives Airflow no plugin'}")
+    elif name and refusal:
+        raise Failure(f"the emitter loaded, and the case expects it to refuse with: {refusal}")
 
 
 def parse(job: Message, source: Path) -> Any:
