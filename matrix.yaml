@@ -3,7 +3,7 @@ format: 1
 
 tiers:
   quick:
-    cells: [airflow2.11-ol2.11-*, airflow3.4-ol2.20-*, dagster1.13-official, dagster1.13-urnproof, datahub1.7-*, "!*-none", "!*-warehouses-*"]
+    cells: [airflow2.11-ol2.11-*, airflow3.4-ol2.20-*, dagster1.13-official, dagster1.13-urnproof, datahub1.7-*, "!*-none", "!*-warehouses-*", "!*-teradata-*"]
     cases: [airflow/*, openlineage/*, official-names/*, sqlite/*, amazon/athena*, dagster/*, datahub/*]
   nightly:
     cells: ["*"]
@@ -21,7 +21,8 @@ tiers:
       - airflow3.4-ol2.20-urnproof
       - dagster1.7-urnproof
       - dagster1.13-newest-urnproof
-    cases: ["!outage/*"]
+    # The last two change what only fast mode lets a case change: Airflow's own address, and its database.
+    cases: ["!outage/*", "!listener/no-base-url", "!listener/lost-worker"]
 
 emitters:
   official:
@@ -45,7 +46,6 @@ emitters:
         - ssl_verify
         - supplement_with_sql_parser
         - timeout_sec
-        - token
       remedies: [{normalize_object_storage_urns: false}, {capture_ol_file_datasets: true}, {capture_bigquery_temp_datasets: true}]
     dagster:
       sensor: datahub_dagster_plugin.sensors.datahub_sensors:make_datahub_sensor
@@ -59,12 +59,27 @@ emitters:
       entities: datahub_airflow_plugin_lite.entities
       # Lite gives up on facets after 5 s, which a busy machine could reach. A case's deadline comes first.
       raised_limits: {openlineage_timeout_sec: 3600}
-      lacks: [dataset_naming, s3_extension]
+      lacks:
+        - bigquery_temp_table_dataset_prefix
+        - capture_bigquery_temp_datasets
+        - capture_ol_file_datasets
+        - datahub-file
+        - dataset_naming
+        - dataset_pattern
+        - enable_extractors
+        - enable_multi_statement_sql_parsing
+        - extract_athena_operator
+        - extract_bigquery_insert_job_operator
+        - normalize_object_storage_urns
+        - patch_sql_parser
+        - render_templates
+        - s3_extension
   urnproof:
     source: emitters
     airflow:
       entities: urnproof_emitters.airflow.entities
       raised_limits: {openlineage_timeout_sec: 3600, timeout_sec: 3600}
+      lacks: [datahub-file]
       remedies: [{dataset_naming: official}, {s3_extension: underscore}, {athena_include_result_location: true}]
     dagster:
       sensor: urnproof_emitters.dagster:make_datahub_sensor
@@ -82,6 +97,8 @@ stacks:
   airflow2.9-ol1.7:
     <<: &airflow {orchestrator: airflow, python: "3.11"}
     as_of: 2024-05-07
+    # These go through a plugin's every setting and class, which the newest stack of each major release covers.
+    cases: &core-cases ["!files/*", "!listener/*", "!operators/*", "!sensor/*"]
     note: Below provider 1.8.0 the official plugin falls back to its legacy extractors.
     packages:
       - apache-airflow==2.9.1
@@ -102,6 +119,7 @@ stacks:
     <<: *airflow
     as_of: 2025-02-11
     upgrades: [airflow2.9-ol1.7]
+    cases: *core-cases
     packages: [apache-airflow==2.10.5, apache-airflow-providers-openlineage==2.0.0, *amazon, *postgres, *sqlite]
     emitters: &emitters2
       # The last release for Airflow 2.
@@ -137,7 +155,7 @@ stacks:
   airflow2.11-ol2.11-warehouses:
     <<: *airflow
     as_of: 2026-03-16
-    cases: &warehouse-cases [google/*, mysql/*, snowflake/*, official-names/*]
+    cases: &warehouse-cases [google/*, mysql/*, snowflake/*, official-names/*, files/*]
     packages:
       - apache-airflow==2.11.2
       - apache-airflow-providers-openlineage==2.11.0
@@ -152,6 +170,7 @@ stacks:
     <<: *airflow
     as_of: 2025-08-30
     upgrades: [airflow2.11-ol2.11]
+    cases: *core-cases
     packages: [apache-airflow==3.0.6, apache-airflow-providers-openlineage==2.6.1, *amazon, *postgres, *sqlite]
     emitters: &emitters3
       official: acryl-datahub-airflow-plugin==1.7.0.17
@@ -163,6 +182,7 @@ stacks:
     <<: *airflow
     as_of: 2026-03-12
     upgrades: [airflow2.11-ol2.11]
+    cases: *core-cases
     packages: &packages31 [apache-airflow==3.1.8, apache-airflow-providers-openlineage==2.11.0, *amazon, *postgres, *sqlite]
     # The next stack is the same but for the official plugin, and has the other emitters and the control.
     emitters:
@@ -172,18 +192,21 @@ stacks:
     <<: *airflow
     as_of: 2026-03-12
     upgrades: [airflow3.0-ol2.6, airflow3.1-ol2.11-dh1.6]
+    cases: *core-cases
     packages: *packages31
     emitters: *emitters3
 
   airflow3.2-ol2.17:
     <<: *airflow
     upgrades: [airflow3.1-ol2.11]
+    cases: *core-cases
     packages: [apache-airflow==3.2.2, apache-airflow-providers-openlineage==2.17.0, *amazon, *postgres, *sqlite]
     emitters: *emitters3
 
   airflow3.3-ol2.20:
     <<: *airflow
     upgrades: [airflow3.2-ol2.17]
+    cases: *core-cases
     packages: [apache-airflow==3.3.2, apache-airflow-providers-openlineage==2.20.1, *amazon, *postgres, *sqlite]
     emitters: *emitters3
 
@@ -210,21 +233,34 @@ stacks:
     without: *unused
     emitters: *emitters3
 
+  # Teradata's driver is large, so it too has a stack of its own.
+  airflow3.4-ol2.20-teradata:
+    <<: *airflow
+    as_of: 2027-01-01
+    cases: [teradata/*]
+    packages:
+      - apache-airflow==3.4.1
+      - apache-airflow-providers-openlineage==2.20.2
+      - apache-airflow-providers-teradata
+    emitters: {official: acryl-datahub-airflow-plugin==1.7.0.17, urnproof: *urnproof, none: }
+
   dagster1.7:
     <<: &dagster {orchestrator: dagster, python: "3.11"}
     # It imports six and does not ask for it.
     packages: [dagster==1.7.16, six]
+    cases: *core-cases
     emitters: &old-sensor
       # The plugin needs Dagster 1.10 from its release 1.0.0 on.
       official: acryl-datahub-dagster-plugin==0.15.0.5
       urnproof: *urnproof
       none:
 
-  dagster1.9: {<<: *dagster, upgrades: [dagster1.7], packages: [dagster==1.9.13], emitters: *old-sensor}
+  dagster1.9: {<<: *dagster, upgrades: [dagster1.7], cases: *core-cases, packages: [dagster==1.9.13], emitters: *old-sensor}
 
   dagster1.10:
     <<: *dagster
     upgrades: [dagster1.9]
+    cases: *core-cases
     # Later releases of 1.10 conflict with the plugin on click.
     packages: [dagster==1.10.14]
     emitters: &sensor
@@ -232,8 +268,8 @@ stacks:
       urnproof: *urnproof
       none:
 
-  dagster1.11: {<<: *dagster, upgrades: [dagster1.10], packages: [dagster==1.11.16], emitters: *sensor}
-  dagster1.12: {<<: *dagster, upgrades: [dagster1.11], packages: [dagster==1.12.22], emitters: *sensor}
+  dagster1.11: {<<: *dagster, upgrades: [dagster1.10], cases: *core-cases, packages: [dagster==1.11.16], emitters: *sensor}
+  dagster1.12: {<<: *dagster, upgrades: [dagster1.11], cases: *core-cases, packages: [dagster==1.12.22], emitters: *sensor}
   dagster1.13: {<<: *dagster, upgrades: [dagster1.12], packages: [dagster==1.13.27], emitters: *sensor}
 
   dagster1.13-snowflake:

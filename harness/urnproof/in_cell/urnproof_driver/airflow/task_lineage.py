@@ -51,7 +51,7 @@ def tells_lineage(task: Any) -> bool:
 
 def _is_asked(task: Any) -> bool:
     operator = operator_of(task)
-    has_sql = hasattr(task, "sql") or "sql" in operator.template_fields
+    has_sql = "sql" in dir(task) or "sql" in operator.template_fields
     return has_sql or any(hasattr(operator, _METHOD + moment) for moment in ("start", "complete"))
 
 
