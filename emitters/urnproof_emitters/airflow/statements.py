@@ -34,7 +34,8 @@ class Script(NamedTuple):
 
 
 def may_have_sql(task: Any) -> bool:
-    return hasattr(task, "sql") or versions.is_a(task, "AthenaOperator", "BigQueryInsertJobOperator")
+    # BigQuery's `sql` is a property, which raises if the job is malformed.
+    return versions.is_a(task, "AthenaOperator", "BigQueryInsertJobOperator") or hasattr(task, "sql")
 
 
 def script_of(task: Any, lookup: Callable[[str], Any]) -> Script | None:
