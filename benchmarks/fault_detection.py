@@ -1,6 +1,6 @@
 """How many mechanical one-line faults in the official plugins do the cases catch?
 
-    python benchmarks/fault_detection.py [--seed TEXT] [--faults N] [--cell GLOB]...
+    python benchmarks/fault_detection.py [--seed TEXT] [--faults N] [--cell GLOB]... [--most-cases N]
 
 It runs the cells once to learn which case reaches which line. Then it puts each fault into a private copy of
 the plugin, and runs the cases that reach its line until one does not pass. See docs/suite-reach.md.
@@ -13,6 +13,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -130,20 +131,26 @@ def words(text: str) -> set[str]:
     return set(re.findall(r"\w{2,}", text.lower()))
 
 
-def reaching(fault: Fault, plan: Sequence[Pair], reach: Reach) -> list[Pair]:
-    """The cases that reach the fault's statement, the likeliest to catch it first."""
+def reaching(fault: Fault, source: bytes, plan: Sequence[Pair], reach: Reach) -> list[Pair]:
+    """The cases that reach the fault's statement, the likeliest to catch it first.
 
-    def lines(pair: Pair) -> set[int]:
-        return reach.by_case[pair.cell.name, pair.case.name][fault.file]
-
-    def promise(pair: Pair) -> tuple[bool, int, int]:
-        named = words(ast.unparse(fault.node)) & words_of(pair.case.folder, pair.case.source)
-        near = sum(abs(line - fault.node.lineno) <= NEAR for line in lines(pair))
-        return pair.mode == "fast" and not pair.case.spec.outage, near, len(named)
-
+    A case is likely if it reaches lines near the fault, or has words of its line, that few others do.
+    """
     # Python reports a statement of several lines by any of them.
     span = range(fault.statement_line, (fault.node.end_lineno or 0) + 1)
-    return sorted((pair for pair in plan if lines(pair).intersection(span)), key=promise, reverse=True)
+    named = words(source.splitlines()[fault.node.lineno - 1].decode())
+    traits: dict[int, set[int | str]] = {}
+    for number, pair in enumerate(plan):
+        if (lines := reach.by_case[pair.cell.name, pair.case.name][fault.file]).intersection(span):
+            near = {line for line in lines if abs(line - fault.node.lineno) <= NEAR}
+            traits[number] = {*near, *(named & words_of(pair.case.folder, pair.case.source))}
+    commonness = Counter(trait for held in traits.values() for trait in held)
+
+    def promise(number: int) -> tuple[bool, float]:
+        is_quick = plan[number].mode == "fast" and not plan[number].case.spec.outage
+        return is_quick, sum(1 / commonness[trait] for trait in traits[number])
+
+    return [plan[number] for number in sorted(traits, key=promise, reverse=True)]
 
 
 def drawn(sources: dict[str, bytes], seed: str, number: int) -> Iterator[Fault]:
@@ -172,10 +179,14 @@ def described(fault: Fault) -> str:
 @click.option("--seed", help="Default: the hash of the last commit.")
 @click.option("--faults", "number", type=click.IntRange(1), default=150, show_default=True)
 @click.option("--cell", "cells", multiple=True, default=CELLS, show_default=True, metavar="GLOB")
-def main(seed: str | None, number: int, cells: tuple[str, ...]) -> None:
+@click.option("--case", "cases", multiple=True, metavar="GLOB")
+@click.option("--most-cases", "most", type=click.IntRange(1), help="Give a fault up after so many cases.")
+def main(
+    seed: str | None, number: int, cells: tuple[str, ...], cases: tuple[str, ...], most: int | None
+) -> None:
     seed = seed or subprocess.check_output(["git", "rev-parse", "HEAD"], text=True).strip()
     check = Check(Suite())
-    plan = check.plan(Selection(cells=cells))
+    plan = check.plan(Selection(cells=cells, cases=cases))
     if len({(pair.cell.spec.orchestrator, pair.cell.requirement) for pair in plan}) > len(
         {pair.cell.spec.orchestrator for pair in plan}
     ) or not all(pair.cell.api.package for pair in plan):
@@ -193,7 +204,8 @@ def main(seed: str | None, number: int, cells: tuple[str, ...]) -> None:
         bench.copy_plugins(plan)
         caught = 0
         for fault in drawn(bench.sources, seed, number):
-            pairs = [] if fault.harmless else list(map(bench.with_copies, reaching(fault, plan, reach)))
+            likeliest = reaching(fault, bench.sources[fault.file], plan, reach)[:most]
+            pairs = [] if fault.harmless else list(map(bench.with_copies, likeliest))
             catcher = bench.first_to_catch(fault, pairs)
             # A case that fails by itself, on a busy machine, has caught nothing.
             if catcher and bench.first_to_catch(None, [catcher]):
