@@ -74,6 +74,10 @@ emitters:
         - patch_sql_parser
         - render_templates
         - s3_extension
+        # With these forms of connection it reaches no GMS.
+        - files/several-connections
+        - listener/connection-extras
+        - listener/host-and-port
   urnproof:
     source: emitters
     airflow:

@@ -49,6 +49,75 @@ divergences:
     - postgres/secrets
     - postgres/several-statements
     lacks: column-lineage
+  - stacks:
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-jobs
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.d,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.d_yyyymmdd,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD),id)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cluster
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,DEV),id)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cluster
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,DEV),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV),id)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    - listener/platform-instance
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD),id)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    - listener/platform-instance
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),id)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/odd-sql
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:mssql,shop.sales.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:mssql,shop.sales.totals,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:mysql,crm.sales.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:mysql,crm.sales.totals,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.sales.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.sales.pairs,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.sales.pairs,PROD),one)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.sales.totals,PROD),id)
 - cause: alias-unresolved
   reason: Lite does not look at the Assets that a task adds to an alias while it runs. Official 1.7 does.
   where:
@@ -66,6 +135,38 @@ divergences:
     - airflow/asset-alias
     violations:
     - 'missing: export writes s3,lake/exports/today'
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/aliases-in-a-worker
+    - listener/every-task
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    - listener/platform-instance
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cluster
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,DEV)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/lost-worker
+    missing:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,lost_worker,prod),parsed)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+    - of: urn:li:dataProcessInstance:628f4ee3215379d86db385e58a5c7898
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+    - of: urn:li:dataProcessInstance:af6d60bfb157f631f281258c12b6b3d9
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
 - cause: file-names
   reason: Lite drops the leading slash of a file, which official keeps but for Assets in 1.6. Official 1.7 leaves
     out files from OpenLineage.
@@ -97,6 +198,39 @@ divergences:
     - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
       edge: input
       to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/out,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/out,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes-dev
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/out,DEV): urn:li:dataset:(urn:li:dataPlatform:file,data/out,DEV)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/facet-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/out.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out.csv,PROD)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:file,/,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:file,/data/in.csv,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/facet-schemes
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out.csv,PROD)
+    - of: urn:li:dataProcessInstance:95e8ee471c492dd002097f18a566c0f7
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out.csv,PROD)
 - cause: captures-off
   reason: With the capture of owners or tags off, official writes over what was set by hand and lite leaves it.
     With lineage off, lite still gives the run its outputs.
@@ -127,12 +261,105 @@ divergences:
       to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
     missing:
     - urn:li:corpuser:airflow
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/no-lineage
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:hive,eu.raw.events,QA)
+    - urn:li:dataset:(urn:li:dataPlatform:hive,marts.clicks,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:hive,marts.events,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:hive,raw.clicks,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/events,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/index,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/events,PROD)
+    - of: urn:li:dataProcessInstance:27c6a5aff1b1cefa518a9c5898999727
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - of: urn:li:dataProcessInstance:27c6a5aff1b1cefa518a9c5898999727
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataProcessInstance:8f53e4668192de84bf2e58f7749aab5b
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/index,PROD)
+    - of: urn:li:dataProcessInstance:a70c13f7b5607e6ea4ecd95391f07a50
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,eu.raw.events,QA)
+    - of: urn:li:dataProcessInstance:a70c13f7b5607e6ea4ecd95391f07a50
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/raw/events,PROD)
+    - of: urn:li:dataProcessInstance:a70c13f7b5607e6ea4ecd95391f07a50
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,marts.events,PROD)
+    - of: urn:li:dataProcessInstance:a70c13f7b5607e6ea4ecd95391f07a50
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/events,PROD)
+    - of: urn:li:dataProcessInstance:eaae3278d085915b04d3e400a0c22001
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,raw.clicks,PROD)
+    - of: urn:li:dataProcessInstance:eaae3278d085915b04d3e400a0c22001
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,marts.clicks,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/no-owners
+    missing:
+    - urn:li:corpuser:airflow
 - cause: invalid-env
   reason: Both use `cluster` as the env of an Asset without checking it. Official raises when the GMS refuses that
     and sends no run; lite goes on, and more of its writes are refused.
   where:
   - cases:
     - airflow/invalid-cluster
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load)
+    violations:
+    - 'dropped: urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,EU-WEST) status: the URN is not valid: ''EU-WEST''
+      is no valid env'
+    - 'rejected: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load) dataJobInputOutput: outputDatasets[0]:
+      urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,EU-WEST) is no valid URN: ''EU-WEST'' is no valid env'
+    - 'rejected: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c dataProcessInstanceOutput: outputs[0]:
+      urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,EU-WEST) is no valid URN: ''EU-WEST'' is no valid env'
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/failure-without-thread
     added:
     - urn:li:corpuser:datahub
     - urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
@@ -181,6 +408,26 @@ divergences:
     - openlineage/athena-names
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.Lake.Events,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,lake.events,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/cluster
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,DEV): urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,DEV): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,DEV)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    - listener/platform-instance
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
 - cause: athena-named-twice
   reason: On Airflow 3 official also parses the query itself, and gives each table a second URN with the task's
     database in front. Lite has one URN for each.
@@ -192,6 +439,26 @@ divergences:
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:athena,dw.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
       urn:li:dataset:(urn:li:dataPlatform:athena,dw.other.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cluster
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,DEV)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    - listener/platform-instance
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD)
 - cause: athena-result-location
   reason: Official lists the S3 folder for query results as an output. Lite leaves it out unless asked, and then
     on Airflow 2.9 names the one result file that the provider reports.
@@ -217,6 +484,42 @@ divergences:
     violations:
     - 'missing: insert writes s3,results/athena'
     - 'wrong: insert writes s3,results/athena/00000000-0000-4000-8000-000000000001_csv'
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cluster
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,results/athena,DEV)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/cluster
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,/athena/,DEV)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    - listener/platform-instance
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,results/athena,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    - listener/platform-instance
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,/athena/,PROD)
 - cause: s3-extension
   reason: Lite turns the dot before an S3 object's extension into an underscore, as DataHub's Glue source does and
     its S3 source does not. Official keeps the dot (and 1.6 gets the bucket wrong).
@@ -325,6 +628,60 @@ divergences:
     - openlineage/other-stores
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:abs,cont@acct.dfs.core.windows.net/p/x,PROD): urn:li:dataset:(urn:li:dataPlatform:adls,cont@acct.dfs.core.windows.net/p/x,PROD)
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    cases:
+    - google/bigquery-jobs
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:gs,raw/orders.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/raw/orders.csv,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes
+    - listener/facet-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/abfs,PROD): urn:li:dataset:(urn:li:dataPlatform:adls,box@acct.dfs.core.windows.net/abfs,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/abfss,PROD): urn:li:dataset:(urn:li:dataPlatform:adls,box@acct.dfs.core.windows.net/abfss,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/wasb,PROD): urn:li:dataset:(urn:li:dataPlatform:wasb,box@acct.dfs.core.windows.net/wasb,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/wasbs,PROD): urn:li:dataset:(urn:li:dataPlatform:wasbs,box@acct.dfs.core.windows.net/wasbs,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3n,lake/s3n/orders,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes-dev
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/abfs,DEV): urn:li:dataset:(urn:li:dataPlatform:adls,box@acct.dfs.core.windows.net/abfs,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/abfss,DEV): urn:li:dataset:(urn:li:dataPlatform:adls,box@acct.dfs.core.windows.net/abfss,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/wasb,DEV): urn:li:dataset:(urn:li:dataPlatform:wasb,box@acct.dfs.core.windows.net/wasb,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/wasbs,DEV): urn:li:dataset:(urn:li:dataPlatform:wasbs,box@acct.dfs.core.windows.net/wasbs,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders,DEV): urn:li:dataset:(urn:li:dataPlatform:s3n,lake/s3n/orders,DEV)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/facet-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:S3,/slashes/,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/slashes,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abfs,abfs,PROD): urn:li:dataset:(urn:li:dataPlatform:adls,box@acct.dfs.core.windows.net/abfs,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abfss,abfss,PROD): urn:li:dataset:(urn:li:dataPlatform:adls,box@acct.dfs.core.windows.net/abfss,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gcs,gcs/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gcs/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gs,gs/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gs/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gs,out/,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/out,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,s3/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3a,s3a/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3a/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3n,s3n/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/facet-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/wasb,PROD): urn:li:dataset:(urn:li:dataPlatform:wasb,wasb,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/wasbs,PROD): urn:li:dataset:(urn:li:dataPlatform:wasbs,wasbs,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:dbfs,mnt/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:dbfs,/mnt/orders,PROD)
 - cause: lower-case
   reason: Lite lower-cases Snowflake and Redshift names from facets, and keeps the `None` that stands for an unknown
     Redshift schema. Official leaves the case and drops the `None`.
@@ -476,6 +833,86 @@ divergences:
     - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cluster
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,DEV),sql)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,DEV),sql)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,DEV)
+    - of: urn:li:dataProcessInstance:6359b44e782e8b63553106fed8f843f6
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV)
+    - of: urn:li:dataProcessInstance:6359b44e782e8b63553106fed8f843f6
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,DEV)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    - listener/platform-instance
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    - listener/platform-instance
+    added:
+    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/platform-instance
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.every_task,prod),sql)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.every_task,prod),sql)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
 - cause: sqlite-schema
   reason: Official puts a schema `public`, which SQLite does not have, in front of a table, and on Airflow 3 the
     database file's name too. Lite uses the bare table name.
@@ -531,6 +968,18 @@ divergences:
     - of: urn:li:dataProcessInstance:a9386df0d762bab0e49cdf17ad91188d
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:sqlite,totals,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/odd-sql
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:sqlite,t,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,odd_sql,prod),in_memory)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,t,PROD)
+    - of: urn:li:dataProcessInstance:de5e49d89fc26e74301aa1f3699852ae
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,t,PROD)
 - cause: mapped-upstream
   reason: On Airflow 2.9 the running copy of a mapped task does not know its upstream tasks, and that is where the
     plugin looks.
@@ -815,3 +1264,149 @@ divergences:
     violations:
     - there are more OpenLineage events than 4
     - there are more queries on the history than 1
+- cause: no-bigquery-parser
+  reason: Lite takes a BigQuery job's tables from the provider alone. Official 1.7 also parses its SQL.
+  where:
+  - stacks:
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-jobs
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.d,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.d_yyyymmdd,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
+- cause: alias-inlet
+  reason: Official makes a dataset of an alias that is an inlet. Lite does not.
+  where:
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:airflow,exports,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes-dev
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:airflow,exports,DEV)
+- cause: failed-sql
+  reason: Lite parses the SQL of a task that failed before its query. Official has no tables then.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/athena-unreachable
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena_unreachable,prod),no_connection)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena_unreachable,prod),no_connection)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataProcessInstance:197a058ab66da05af873b006b5ee9d9a
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - of: urn:li:dataProcessInstance:197a058ab66da05af873b006b5ee9d9a
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+- cause: no-cleanup
+  reason: Lite does not soft-delete removed flows and jobs.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cleanup
+    missing:
+    - of: urn:li:dataFlow:(airflow,gone,prod)
+      edge: removed
+      to: soft-deleted
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,gone,prod),load)
+      edge: removed
+      to: soft-deleted
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,kept,prod),removed)
+      edge: removed
+      to: soft-deleted
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cleanup-instance
+    missing:
+    - of: urn:li:dataFlow:(airflow,emea.gone,DEV)
+      edge: removed
+      to: soft-deleted
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.gone,DEV),load)
+      edge: removed
+      to: soft-deleted
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.kept,DEV),removed)
+      edge: removed
+      to: soft-deleted
+- cause: odd-facets
+  reason: Lite keeps an empty part of a name and BigQuery's hidden datasets. When an operator's facets raise, it
+    loses the task's declared outlets too.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/facet-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:trino,hive.orders,PROD): urn:li:dataset:(urn:li:dataPlatform:trino,hive..orders,PROD)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:hive,marts.b,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/facet-schemes
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._results.anon,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._script.anon,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme/_script/slashed,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),tables)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._script.anon,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),tables)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme/_script/slashed,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),tables)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._results.anon,PROD)
+    - of: urn:li:dataProcessInstance:5a8b98d238ca4fc4143c96406472f258
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._script.anon,PROD)
+    - of: urn:li:dataProcessInstance:5a8b98d238ca4fc4143c96406472f258
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme/_script/slashed,PROD)
+    - of: urn:li:dataProcessInstance:5a8b98d238ca4fc4143c96406472f258
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._results.anon,PROD)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:hive,raw.b,PROD)
+- cause: no-parser-patch
+  reason: Official answers an operator that calls OpenLineage's parser with no `DatabaseInfo`. With lite that call
+    fails.
+  where:
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/odd-sql
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:mysql,crm.sales.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:mysql,crm.sales.totals,PROD)
+- cause: sync-writes
+  reason: Its writes are synchronous by default.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/task-details
+    violations:
+    - not every write is async

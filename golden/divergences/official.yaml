@@ -3,7 +3,6 @@ divergences:
 - cause: provider-2.20
   reason: Official 1.6 calls the provider's extractor manager in a way that provider 2.20 no longer accepts. Every
     task hook raises a TypeError, so no job details, run or lineage are sent.
-  broken: true
   where:
   - stacks:
     - airflow2.11-ol2.20
@@ -114,6 +113,7 @@ divergences:
     - 'missing: load writes postgres,shop.archive.orders'
     - 'missing: load writes postgres,shop.public.audit'
     - 'missing: load writes postgres,shop.public.totals'
+  broken: true
 - cause: alias-unresolved
   reason: It does not look at the Assets that a task adds to an alias while it runs.
   where:
@@ -140,6 +140,7 @@ divergences:
   where:
   - cases:
     - airflow/invalid-cluster
+    - listener/failure-without-thread
     violations:
     - 'rejected: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load) dataJobInputOutput: outputDatasets[0]:
       urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,EU-WEST) is no valid URN: ''EU-WEST'' is no valid env'
@@ -754,3 +755,12 @@ divergences:
       the patch fails: stored column lineage with other than one downstream cannot be patched'
     - 'dropped: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD) upstreamLineage: the patch
       fails: stored column lineage with other than one downstream cannot be patched'
+- cause: sync-writes
+  reason: Official 1.6 has no `emit_mode`, and its writes are synchronous.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/task-details
+    violations:
+    - not every write is async

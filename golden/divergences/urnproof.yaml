@@ -15,6 +15,75 @@ divergences:
     - of: urn:li:dataProcessInstance:f087bb8f98f49cfd0db5ed72f3f7c894
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/all-statements
+    - listener/every-task
+    - listener/no-athena-extractor
+    - listener/no-executions
+    - listener/no-extractors
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-parser-patch
+    - listener/no-tags
+    - listener/platform-instance
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/all-statements
+    - listener/every-task
+    - listener/no-athena-extractor
+    - listener/no-executions
+    - listener/no-extractors
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-parser-patch
+    - listener/no-tags
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),alias)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/all-statements
+    - listener/every-task
+    - listener/no-athena-extractor
+    - listener/no-extractors
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-parser-patch
+    - listener/no-tags
+    added:
+    - of: urn:li:dataProcessInstance:8f53e4668192de84bf2e58f7749aab5b
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/cluster
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,DEV),alias)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,DEV)
+    - of: urn:li:dataProcessInstance:ab6a77a5a79a65b77ce13e779c8b74ce
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,DEV)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/platform-instance
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.every_task,prod),alias)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+    - of: urn:li:dataProcessInstance:af59c7c1d087b84184ee1ade3871b12e
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
 - cause: captures-off-erase
   reason: With the capture of owners or tags off, official writes those aspects, empty, over what was set by hand.
   where:
@@ -61,6 +130,37 @@ divergences:
   where:
   - cases:
     - airflow/invalid-cluster
+    added:
+    - urn:li:corpuser:datahub
+    - urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load)
+      edge: owner
+      to: urn:li:corpuser:airflow
+      note: DEVELOPER
+    - of: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/orders,PROD)
+    - of: urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,invalid_cluster,eu-west),load)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/failure-without-thread
     added:
     - urn:li:corpuser:datahub
     - urn:li:dataProcessInstance:cfc9164e8b5951b0a9c7f3310568c35c
@@ -180,6 +280,13 @@ divergences:
     - airflow/templated-outlet
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/{{ ds }},PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/2024-01-01,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/no-rendering
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/{{ ds }},PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/2024-01-01,PROD)
 - cause: urn-strings
   reason: Official ignores a plain URN as an inlet or outlet.
   where:
@@ -217,6 +324,49 @@ divergences:
     - amazon/athena
     missing:
     - urn:li:dataset:(urn:li:dataPlatform:s3,/athena/,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/all-statements
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-athena-extractor
+    - listener/no-executions
+    - listener/no-extractors
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-parser-patch
+    - listener/no-tags
+    - listener/platform-instance
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,results/athena,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/all-statements
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-athena-extractor
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-parser-patch
+    - listener/no-tags
+    - listener/platform-instance
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,/athena/,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cluster
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,results/athena,DEV)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/cluster
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,/athena/,DEV)
 - cause: athena-names
   reason: DataHub's Athena source names a table database.table in lower case. Official keeps the provider's catalog
     and case, and on Airflow 3 adds a second URN with the task's database in front.
@@ -262,6 +412,65 @@ divergences:
     - openlineage/athena-names
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.Lake.Events,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,lake.events,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/all-statements
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-parser-patch
+    - listener/no-tags
+    - listener/platform-instance
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/all-statements
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-parser-patch
+    - listener/no-tags
+    - listener/platform-instance
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/no-athena-extractor
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/no-extractors
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cluster
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,DEV)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/cluster
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,DEV): urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,DEV): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,DEV)
 - cause: lacks-sql-columns
   reason: WE LACK THIS. Official derives column lineage from the SQL. We take it from facets, which have none for
     Athena and SQLite and mix the columns of a script that writes several tables.
@@ -295,6 +504,120 @@ divergences:
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),SUM%28"orders"."amount"%29)
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),customer)
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),total)
+  - stacks:
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-dev-script
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.a,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.b,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.a,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.b,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,DEV),id)
+  - stacks:
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-jobs
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD),id)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/all-statements
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-parser-patch
+    - listener/no-tags
+    - listener/platform-instance
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD),id)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/all-statements
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-athena-extractor
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    - listener/platform-instance
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),id)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/no-parser-patch
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),id)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/all-statements
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cluster
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,DEV),id)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cluster
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,DEV),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV),id)
+  - stacks:
+    - airflow3.4-ol2.20-teradata
+    cases:
+    - teradata/dev-all-statements
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,marts.a,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,marts.b,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,marts.d,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,DEV),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.a,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.b,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.d,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,DEV),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,DEV),id)
+  - stacks:
+    - airflow3.4-ol2.20-teradata
+    cases:
+    - teradata/statements
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,marts.a,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,marts.d,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.a,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.d,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,PROD),id)
 - cause: column-does-not-exist
   reason: 'Official''s edge leads to no column of the target: it is named after the selected expression, or has
     no downstream at all. We leave such an edge out, and so LACK the right one too.'
@@ -368,6 +691,20 @@ divergences:
     - dagster/mixed-case-key
     missing:
     - urn:li:dataset:(urn:li:dataPlatform:snowflake,Shop.Marts.Totals,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:snowflake,acct/SHOP/RAW/ORDERS,PROD): urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes-dev
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:snowflake,acct/SHOP/RAW/ORDERS,DEV): urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,DEV)
 - cause: file-names
   reason: DataHub's source for local files drops the first slash. Official keeps it, but for Assets in 1.6, and
     1.7 leaves out files from OpenLineage.
@@ -399,6 +736,40 @@ divergences:
     - of: urn:li:dataProcessInstance:e989a817925383fb8d52dd2894376a00
       edge: input
       to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/out,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/out,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes-dev
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/out,DEV): urn:li:dataset:(urn:li:dataPlatform:file,data/out,DEV)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/facet-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/in.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/out.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/out.csv,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/local-files
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/in.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/out.csv,PROD)
+  - stacks:
+    - dagster1.13
+    - dagster1.13-newest
+    cases:
+    - sensor/stores
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/orders/read,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/orders/written,PROD)
 - cause: redshift-schema
   reason: DataHub's Redshift source names a table database.schema.table. Official drops the schema where the provider
     says `None`; we put `public`.
@@ -466,6 +837,88 @@ divergences:
     - dagster/path-metadata
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:s3,/exports/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/orders,PROD)
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    cases:
+    - google/bigquery-dev-script
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:gs,raw/orders.csv,DEV): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/raw/orders.csv,DEV)
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    cases:
+    - google/bigquery-jobs
+    - google/bigquery-no-extractor
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:gs,raw/orders.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/raw/orders.csv,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes
+    - listener/facet-schemes
+    - listener/hidden-datasets
+    - listener/hidden-prefix
+    - listener/local-files
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/abfs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfs,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/abfss,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfss,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/wasb,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasb,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/wasbs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasbs,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/asset-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:s3n,lake/s3n/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes-dev
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/abfs,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfs,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/abfss,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfss,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/wasb,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasb,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/wasbs,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasbs,DEV)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/asset-schemes-dev
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:s3n,lake/s3n/orders,DEV): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders,DEV)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/facet-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:S3,/slashes/,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/slashes,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abfs,abfs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfs,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abfss,abfss,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfss,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:dbfs,/mnt/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:dbfs,mnt/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gcs,gcs/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gcs/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gs,gs/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gs/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gs,out/,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/out,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,s3/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3a,s3a/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3a/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3n,s3n/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:wasb,wasb,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasb,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:wasbs,wasbs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasbs,PROD)
+  - stacks:
+    - dagster1.13
+    - dagster1.13-newest
+    cases:
+    - sensor/stores
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:abfss,/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/orders/read,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abfss,/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/orders/written,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gcs,/gs/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gs/orders/read,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gcs,/gs/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gs/orders/written,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:hdfs,/hdfs/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:hdfs,hdfs/orders/read,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:hdfs,/hdfs/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:hdfs,hdfs/orders/written,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,/s3/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3/orders/read,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,/s3/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3/orders/written,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,/s3a/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3a/orders/read,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,/s3a/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3a/orders/written,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,/s3n/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders/read,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,/s3n/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders/written,PROD)
 - cause: late-lineage
   reason: Official misses lineage that the operator knows only once it has run, or erases it when a later run fails.
   where:
@@ -505,6 +958,26 @@ divergences:
     - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/prod__postgres__shop__public__orders)
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.postgres.shop.public.orders,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/athena-unreachable
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena_unreachable,prod),no_connection)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena_unreachable,prod),no_connection)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataProcessInstance:197a058ab66da05af873b006b5ee9d9a
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - of: urn:li:dataProcessInstance:197a058ab66da05af873b006b5ee9d9a
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
 - cause: sql-lower-case
   reason: Official lower-cases a quoted table name, which Postgres and DataHub's source keep.
   where:
@@ -560,6 +1033,134 @@ divergences:
     - of: urn:li:dataProcessInstance:e2e8a087f8547602dbb51580f4d962ef
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cluster
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,DEV),sql)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,DEV),sql)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,DEV)
+    - of: urn:li:dataProcessInstance:6359b44e782e8b63553106fed8f843f6
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV)
+    - of: urn:li:dataProcessInstance:6359b44e782e8b63553106fed8f843f6
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,DEV)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-athena-extractor
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    - listener/platform-instance
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/no-extractors
+    - listener/no-parser-patch
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-athena-extractor
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-athena-extractor
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    added:
+    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/platform-instance
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.every_task,prod),sql)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.every_task,prod),sql)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+  - stacks:
+    - airflow3.4-ol2.20-teradata
+    cases:
+    - teradata/no-extractor
+    - teradata/statements
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:teradata,marts.b,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:teradata,raw.b,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),several)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.b,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),several)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.b,PROD)
+    - of: urn:li:dataProcessInstance:e82bdcf7d5a4db5fd678bd92d8056b02
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.b,PROD)
+    - of: urn:li:dataProcessInstance:e82bdcf7d5a4db5fd678bd92d8056b02
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.b,PROD)
 - cause: sqlite-names
   reason: Official names a table in a schema `public`, which SQLite has not, on Airflow 3 with the file's name in
     front, and on Airflow 2 with the provider finds none. SQLite's schema is `main`.
@@ -611,6 +1212,18 @@ divergences:
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.orders,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
       urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.totals,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/odd-sql
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:sqlite,main.t,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,odd_sql,prod),in_memory)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.t,PROD)
+    - of: urn:li:dataProcessInstance:de5e49d89fc26e74301aa1f3699852ae
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.t,PROD)
 - cause: op-names
   reason: The official sensor looks steps up by the name of the op's definition. For an alias, a nested or mapped
     op, or one that did not run, a KeyError ends its emission midway.
@@ -931,6 +1544,26 @@ divergences:
     - dagster/sql-metadata
     rewritten:
       urn:li:query:dagster_33587ff38649a498d49c5331ed36b9c82a9f77574c598d65da4968ecfb49ede8: urn:li:query:dagster_a2c45b63a5dc60357ce79e12f0ce6f6179bedbfcde3197c6fa83b8a45f830426
+  - stacks:
+    - dagster1.13
+    - dagster1.13-newest
+    cases:
+    - sensor/env
+    rewritten:
+      urn:li:query:dagster_21531d5cd5abbe61f4db093f707560191d581d71e3af71047566811698f62743: urn:li:query:dagster_29165134024f22091f65594199f979aa584bb77848c768361a4096eed7de0aef
+    added:
+    - urn:li:query:dagster_8c68b16b0977d1b0bdda93518d13dba35e2263ab9a5e03fc27479f791f8fc1e7
+    - of: urn:li:query:dagster_8c68b16b0977d1b0bdda93518d13dba35e2263ab9a5e03fc27479f791f8fc1e7
+      edge: subject
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.totals,DEV)
+    - of: urn:li:query:dagster_8c68b16b0977d1b0bdda93518d13dba35e2263ab9a5e03fc27479f791f8fc1e7
+      edge: subject
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV)
+    - of: urn:li:query:dagster_8c68b16b0977d1b0bdda93518d13dba35e2263ab9a5e03fc27479f791f8fc1e7
+      edge: subject
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV)
+    missing:
+    - urn:li:query:dagster_61c430d5cee649d0b8a9b259b9f623e9110e1ef9227e920d71362a5014ffd3d0
 - cause: upstream-elsewhere
   reason: Official takes an asset's inputs only from the steps of its own run.
   where:
@@ -1051,6 +1684,84 @@ divergences:
     - postgres/dev-cluster
     rewritten:
       urn:li:dataProcessInstance:2f01357b90d9317b56df305f59cee176: urn:li:dataProcessInstance:8bb93d67d16743b4b31cfb97052f7fb2
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cleanup-instance
+    rewritten:
+      urn:li:dataProcessInstance:5fb3d97737e1f0002bbc6ff46ab233ad: urn:li:dataProcessInstance:1cd55fee2799f00fc64bf16e6038d4a2
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/platform-instance
+    rewritten:
+      urn:li:dataProcessInstance:1d10f8a5f3d0c04ef7153a4d6d1c4ae2: urn:li:dataProcessInstance:a5bbbed483fa243e99c89b4ef85ad145
+      urn:li:dataProcessInstance:a70c13f7b5607e6ea4ecd95391f07a50: urn:li:dataProcessInstance:e7248797f068c528eca030aafce6f187
+      urn:li:dataProcessInstance:eaae3278d085915b04d3e400a0c22001: urn:li:dataProcessInstance:1841b635ea1276438cb6c144413e259b
+    added:
+    - urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
+    - urn:li:dataProcessInstance:c11aced45769b060a4fca5208a4392a0
+    - of: urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.every_task,prod),sql)
+    - of: urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
+      edge: parent
+      to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,emea)
+    - of: urn:li:dataProcessInstance:c11aced45769b060a4fca5208a4392a0
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - of: urn:li:dataProcessInstance:c11aced45769b060a4fca5208a4392a0
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:c11aced45769b060a4fca5208a4392a0
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataProcessInstance:c11aced45769b060a4fca5208a4392a0
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.every_task,prod),athena)
+    - of: urn:li:dataProcessInstance:c11aced45769b060a4fca5208a4392a0
+      edge: parent
+      to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,emea)
+    missing:
+    - urn:li:dataProcessInstance:27c6a5aff1b1cefa518a9c5898999727
+    - urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/platform-instance
+    rewritten:
+      urn:li:dataProcessInstance:8f53e4668192de84bf2e58f7749aab5b: urn:li:dataProcessInstance:af59c7c1d087b84184ee1ade3871b12e
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/platform-instance
+    added:
+    - urn:li:dataProcessInstance:af59c7c1d087b84184ee1ade3871b12e
+    - of: urn:li:dataProcessInstance:af59c7c1d087b84184ee1ade3871b12e
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:af59c7c1d087b84184ee1ade3871b12e
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/index,PROD)
+    - of: urn:li:dataProcessInstance:af59c7c1d087b84184ee1ade3871b12e
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.every_task,prod),alias)
+    - of: urn:li:dataProcessInstance:af59c7c1d087b84184ee1ade3871b12e
+      edge: parent
+      to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,emea)
+    missing:
+    - urn:li:dataProcessInstance:8f53e4668192de84bf2e58f7749aab5b
 - cause: erases-others
   reason: Official erases the seeded owners, tags and edges. We keep them.
   where:
@@ -1269,3 +1980,704 @@ divergences:
     - of: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD)
       edge: upstream
       to: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.postgres.shop.public.totals,PROD)
+- cause: malformed-job
+  reason: Official raises on a BigQuery job whose `query` is no mapping, and sends no run for it.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-dev-script
+    added:
+    - urn:li:dataProcessInstance:141ed3197336b5a7fcd0a46fc7c60b50
+    - of: urn:li:dataProcessInstance:141ed3197336b5a7fcd0a46fc7c60b50
+      edge: outcome
+      to: FAILURE
+    - of: urn:li:dataProcessInstance:141ed3197336b5a7fcd0a46fc7c60b50
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,DEV),malformed)
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-jobs
+    - google/bigquery-no-extractor
+    added:
+    - urn:li:dataProcessInstance:205e9491144c13bcadca5c212b03219a
+    - of: urn:li:dataProcessInstance:205e9491144c13bcadca5c212b03219a
+      edge: outcome
+      to: FAILURE
+    - of: urn:li:dataProcessInstance:205e9491144c13bcadca5c212b03219a
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),malformed)
+- cause: bigquery-columns
+  reason: We send the column lineage that the provider gives for a load or copy job. Official does not.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-dev-script
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.archive.orders,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:gcs,lake/raw/orders.csv,DEV),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,DEV),copy)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,DEV),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.archive.orders,DEV),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,DEV),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:gcs,lake/raw/orders.csv,DEV),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,DEV),id)
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-jobs
+    - google/bigquery-no-extractor
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.archive.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:gcs,lake/raw/orders.csv,PROD),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),copy)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.archive.orders,PROD),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:gcs,lake/raw/orders.csv,PROD),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),id)
+- cause: leftover-template
+  reason: Official renders a template that Airflow has left in the SQL. The database gets it unrendered, and we
+    name no table.
+  where:
+  - stacks:
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-dev-script
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.d,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.d_yyyymmdd,DEV)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.d,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.d_yyyymmdd,DEV),id)
+  - stacks:
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-jobs
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.d,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.d_yyyymmdd,PROD)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.d,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.d_yyyymmdd,PROD),id)
+  - stacks:
+    - airflow3.4-ol2.20-teradata
+    cases:
+    - teradata/dev-all-statements
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:teradata,marts.c,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:teradata,raw.c_20240101,DEV)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,marts.c,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.c_20240101,DEV),id)
+  - stacks:
+    - airflow3.4-ol2.20-teradata
+    cases:
+    - teradata/statements
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:teradata,marts.c,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:teradata,raw.c_20240101,PROD)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,marts.c,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.c_20240101,PROD),id)
+- cause: bigquery-sql
+  reason: We read a BigQuery job's whole SQL ourselves. Official has only what the provider reports where its extractor
+    is off or missing, or where the script has several statements.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    cases:
+    - google/bigquery-dev-script
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.a,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.b,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.a,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.b,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,DEV),bad_template)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,DEV),bad_template)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,DEV),destination)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,DEV),script)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.a,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,DEV),script)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.b,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,DEV),script)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.a,DEV)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,DEV),script)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.b,DEV)
+    - of: urn:li:dataProcessInstance:0e46eaceaf740c9f0b84b9040555fc7b
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,DEV)
+    - of: urn:li:dataProcessInstance:0e46eaceaf740c9f0b84b9040555fc7b
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,DEV)
+    - of: urn:li:dataProcessInstance:167f139abddfbf9c34e22e27c6ff53a4
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.a,DEV)
+    - of: urn:li:dataProcessInstance:167f139abddfbf9c34e22e27c6ff53a4
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.b,DEV)
+    - of: urn:li:dataProcessInstance:167f139abddfbf9c34e22e27c6ff53a4
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.a,DEV)
+    - of: urn:li:dataProcessInstance:167f139abddfbf9c34e22e27c6ff53a4
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.b,DEV)
+    - of: urn:li:dataProcessInstance:38bc7e605667cf08e6407a5eb5f20a4b
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,DEV)
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-jobs
+    - google/bigquery-no-extractor
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.a,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.b,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.a,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.b,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),script)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.a,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),script)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.b,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),script)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.a,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),script)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.b,PROD)
+    - of: urn:li:dataProcessInstance:fb9ddde831de325b1a2786b664a1f12a
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.a,PROD)
+    - of: urn:li:dataProcessInstance:fb9ddde831de325b1a2786b664a1f12a
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.b,PROD)
+    - of: urn:li:dataProcessInstance:fb9ddde831de325b1a2786b664a1f12a
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.a,PROD)
+    - of: urn:li:dataProcessInstance:fb9ddde831de325b1a2786b664a1f12a
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.b,PROD)
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    cases:
+    - google/bigquery-jobs
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),bad_template)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),bad_template)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),destination)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
+    - of: urn:li:dataProcessInstance:07c019356c1a0dbd3d6f34687f04a3ec
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
+    - of: urn:li:dataProcessInstance:07c019356c1a0dbd3d6f34687f04a3ec
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
+    - of: urn:li:dataProcessInstance:fe88bbee0f64e90519595e448d016bc5
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-no-extractor
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),bad_template)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),bad_template)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),destination)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
+    - of: urn:li:dataProcessInstance:07c019356c1a0dbd3d6f34687f04a3ec
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
+    - of: urn:li:dataProcessInstance:07c019356c1a0dbd3d6f34687f04a3ec
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
+    - of: urn:li:dataProcessInstance:fe88bbee0f64e90519595e448d016bc5
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
+- cause: asset-names
+  reason: Official names an Asset by the host and the path of its URI. We name it as the platform's ingestion source
+    does, without the host, so a file on another host is taken for a local one.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:bigquery,acme/raw/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:hdfs,lake/hdfs/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:hdfs,hdfs/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:kafka,broker/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:kafka,orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:mysql,db.example:3306/shop/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:mysql,shop.orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:postgres,db.example:5432/shop/public/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:postgres,db.example:5432/shop/public/refunds,PROD): urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes-dev
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:bigquery,acme/raw/orders,DEV): urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:hdfs,lake/hdfs/orders,DEV): urn:li:dataset:(urn:li:dataPlatform:hdfs,hdfs/orders,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:kafka,broker/orders,DEV): urn:li:dataset:(urn:li:dataPlatform:kafka,orders,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:mysql,db.example:3306/shop/orders,DEV): urn:li:dataset:(urn:li:dataPlatform:mysql,shop.orders,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:postgres,db.example:5432/shop/public/orders,DEV): urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:postgres,db.example:5432/shop/public/refunds,DEV): urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,DEV)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out,DEV)
+- cause: lacks-alias-inlet
+  reason: WE LACK THIS. Official makes a dataset of an alias that is an inlet.
+  where:
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:airflow,exports,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/asset-schemes-dev
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:airflow,exports,DEV)
+- cause: wrong-azure-asset
+  reason: WE ARE WRONG TOO. Airflow 2 removes the container from an Azure URI, and both plugins then name the object
+    by its account.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/asset-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:adls,acct.dfs.core.windows.net/abfs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/abfs,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:adls,acct.dfs.core.windows.net/abfss,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/abfss,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:wasb,acct.dfs.core.windows.net/wasb,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/wasb,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:wasbs,acct.dfs.core.windows.net/wasbs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/wasbs,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/asset-schemes-dev
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:adls,acct.dfs.core.windows.net/abfs,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/abfs,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:adls,acct.dfs.core.windows.net/abfss,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/abfss,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:wasb,acct.dfs.core.windows.net/wasb,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/wasb,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:wasbs,acct.dfs.core.windows.net/wasbs,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/wasbs,DEV)
+- cause: lacks-cleanup
+  reason: WE LACK THIS. Official soft-deletes removed flows and jobs when the DAG `Datahub_Cleanup` runs.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cleanup
+    missing:
+    - of: urn:li:dataFlow:(airflow,gone,prod)
+      edge: removed
+      to: soft-deleted
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,gone,prod),load)
+      edge: removed
+      to: soft-deleted
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,kept,prod),removed)
+      edge: removed
+      to: soft-deleted
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cleanup-instance
+    missing:
+    - of: urn:li:dataFlow:(airflow,emea.gone,DEV)
+      edge: removed
+      to: soft-deleted
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.gone,DEV),load)
+      edge: removed
+      to: soft-deleted
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.kept,DEV),removed)
+      edge: removed
+      to: soft-deleted
+- cause: wrong-odd-names
+  reason: WE ARE WRONG TOO. We keep a name that is all `None`, and a hidden BigQuery table with slashes in its name.
+    We take a two-part name that starts with `_` for hidden, and drop the root folder.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/facet-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:trino,None.None,PROD): urn:li:dataset:(urn:li:dataPlatform:trino,none.none,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/hidden-datasets
+    - listener/hidden-prefix
+    - listener/local-files
+    - listener/raw-object-names
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:trino,None.None,PROD): urn:li:dataset:(urn:li:dataPlatform:trino,none.none,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/facet-schemes
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,_two.parts,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:file,/,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/hidden-datasets
+    - listener/hidden-prefix
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,_two.parts,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/local-files
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:file,/,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/facet-schemes
+    - listener/local-files
+    - listener/raw-object-names
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:bigquery,_two.parts,PROD): urn:li:dataset:(urn:li:dataPlatform:bigquery,acme/_script/slashed,PROD)
+- cause: lacks-switches
+  reason: WE LACK THIS. Official has settings that turn its extractors off, keep OpenLineage's object names, leave
+    out local files, or choose which BigQuery datasets are hidden. We do not read them.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/facet-schemes
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._results.anon,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._script.anon,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/hidden-datasets
+    - listener/hidden-prefix
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._results.anon,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._script.anon,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/facet-schemes
+    - listener/hidden-datasets
+    - listener/hidden-prefix
+    - listener/raw-object-names
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:file,data/out.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/out.csv,PROD)
+    - of: urn:li:dataProcessInstance:95e8ee471c492dd002097f18a566c0f7
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - of: urn:li:dataProcessInstance:95e8ee471c492dd002097f18a566c0f7
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/out.csv,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/hidden-prefix
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.tmp_load.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),tables)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.tmp_load.orders,PROD)
+    - of: urn:li:dataProcessInstance:5a8b98d238ca4fc4143c96406472f258
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.tmp_load.orders,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/no-extractors
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:hive,marts.clicks,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:hive,raw.clicks,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),athena)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),athena)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),facets)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,raw.clicks,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),facets)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,marts.clicks,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataProcessInstance:27c6a5aff1b1cefa518a9c5898999727
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - of: urn:li:dataProcessInstance:27c6a5aff1b1cefa518a9c5898999727
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataProcessInstance:eaae3278d085915b04d3e400a0c22001
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,raw.clicks,PROD)
+    - of: urn:li:dataProcessInstance:eaae3278d085915b04d3e400a0c22001
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,marts.clicks,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/raw-object-names
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:S3,/slashes/,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/slashes,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abfs,abfs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfs,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abfss,abfss,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfss,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:dbfs,/mnt/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:dbfs,mnt/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gcs,gcs/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gcs/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gs,gs/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gs/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,s3/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3a,s3a/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3a/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3n,s3n/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:wasb,wasb,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasb,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:wasbs,wasbs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasbs,PROD)
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:gcs,lake/out,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:gcs,lake/out,PROD)
+    - of: urn:li:dataProcessInstance:95e8ee471c492dd002097f18a566c0f7
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:gcs,lake/out,PROD)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:gs,out/,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:hive,raw.b,PROD)
+  - stacks:
+    - airflow3.4-ol2.20-teradata
+    cases:
+    - teradata/no-extractor
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:teradata,marts.a,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:teradata,marts.d,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:teradata,raw.a,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:teradata,raw.d,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),bad_template)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.d,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),bad_template)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.d,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),no_facets)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),no_facets)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),one)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),one)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),several)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.a,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),several)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.a,PROD)
+    - of: urn:li:dataProcessInstance:4b25a554dff50d346840c62ea9a97c43
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.d,PROD)
+    - of: urn:li:dataProcessInstance:4b25a554dff50d346840c62ea9a97c43
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.d,PROD)
+    - of: urn:li:dataProcessInstance:7f0e20ed33b43e79af7c260521bf5aab
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,PROD)
+    - of: urn:li:dataProcessInstance:7f0e20ed33b43e79af7c260521bf5aab
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,PROD)
+    - of: urn:li:dataProcessInstance:889837504b16b1654d79c0da829dd1b1
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,PROD)
+    - of: urn:li:dataProcessInstance:889837504b16b1654d79c0da829dd1b1
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,PROD)
+    - of: urn:li:dataProcessInstance:e82bdcf7d5a4db5fd678bd92d8056b02
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.a,PROD)
+    - of: urn:li:dataProcessInstance:e82bdcf7d5a4db5fd678bd92d8056b02
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.a,PROD)
+- cause: lacks-start-facets
+  reason: WE LACK THIS. When an operator's facets for its end raise, official still has those for its start.
+  where:
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/facet-schemes
+    - listener/hidden-datasets
+    - listener/hidden-prefix
+    - listener/local-files
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:hive,raw.b,PROD)
+- cause: lost-worker
+  reason: Official sends nothing of a run or a step that is failed from outside, unless it has the task's own definition.
+    We end the run, and keep the job's lineage.
+  where:
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/lost-worker
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,lost_worker,prod),stored)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+    - of: urn:li:dataProcessInstance:953f388acefb3b2bb1d5aa7fc32ebbce
+      edge: outcome
+      to: STARTED, SUCCESS, FAILURE
+    missing:
+    - of: urn:li:dataProcessInstance:953f388acefb3b2bb1d5aa7fc32ebbce
+      edge: outcome
+      to: STARTED, SUCCESS
+  - stacks:
+    - dagster1.13
+    - dagster1.13-newest
+    cases:
+    - sensor/lost-worker
+    added:
+    - urn:li:dataProcessInstance:9260fca3f662796760487fae4453156e
+    - of: urn:li:dataProcessInstance:9260fca3f662796760487fae4453156e
+      edge: outcome
+      to: STARTED, FAILURE
+    - of: urn:li:dataProcessInstance:9260fca3f662796760487fae4453156e
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(dagster,prod/totals,PROD),prod/work)
+- cause: lacks-parser-patch
+  reason: WE LACK THIS. Official answers an operator that calls OpenLineage's parser with no `DatabaseInfo`, and
+    has an edge for a constant column. We pass on what the provider gives.
+  where:
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/odd-sql
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:generic,shop.sales.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:generic,shop.sales.totals,PROD),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,odd_sql,prod),no_dialect)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:generic,shop.sales.orders,PROD),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:generic,shop.sales.totals,PROD),id)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:mysql,crm.sales.orders,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:mysql,crm.sales.totals,PROD)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:mysql,crm.sales.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:mysql,crm.sales.totals,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.sales.pairs,PROD),one)
+- cause: lacks-job-group
+  reason: Official tags a job with the group of an asset that has the job's name. We do not.
+  where:
+  - stacks:
+    - dagster1.13
+    - dagster1.13-newest
+    cases:
+    - sensor/lost-worker
+    missing:
+    - urn:li:tag:asset_group:finance
+- cause: observed-table
+  reason: With `emit_assets` off, official still makes a Dagster dataset of an observed asset. We name its table.
+  where:
+  - stacks:
+    - dagster1.13
+    - dagster1.13-newest
+    cases:
+    - sensor/no-assets
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:dagster,prod.s3.raw,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,raw,PROD)
+- cause: bad-datahub-urn
+  reason: Where an asset's `datahub_urn` cannot be used, official takes the table from its key. We name none.
+  where:
+  - stacks:
+    - dagster1.13
+    - dagster1.13-newest
+    cases:
+    - sensor/odd-metadata
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,bad_urn,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,number_urn,PROD)
+- cause: teradata-schema
+  reason: Official leaves the operator's `schema` out of an unqualified Teradata table. We put it in.
+  where:
+  - stacks:
+    - airflow3.4-ol2.20-teradata
+    cases:
+    - teradata/dev-all-statements
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:teradata,totals,DEV): urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,DEV)
+  - stacks:
+    - airflow3.4-ol2.20-teradata
+    cases:
+    - teradata/statements
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:teradata,totals,PROD): urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,PROD)

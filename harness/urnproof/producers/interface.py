@@ -16,7 +16,7 @@ class Api(Document, frozen=True, kw_only=True):
 
     # Settings that lift the emitter's own time limits, so that a slow machine does not cut its output short.
     raised_limits: dict[str, Setting] = {}
-    # Settings that the emitter does not have. A case that uses one is not planned for it.
+    # Settings that the emitter does not have, and cases that it cannot run. Those are not planned for it.
     lacks: list[str] = []
     # Settings that `compare` tries, to see whether they keep a URN from moving.
     remedies: list[dict[str, Setting]] = []

@@ -188,8 +188,8 @@ class Case:
         )
 
     def suits(self, api: Api) -> bool:
-        """Whether an emitter has all the settings that the case uses, and the package that it imports."""
-        names = {*self.spec.settings, *_NEEDS_OF_GMS.get(self.spec.gms, ())}
+        """Whether an emitter has all that the case uses, and the package that it imports."""
+        names = {self.name, *self.spec.settings, *_NEEDS_OF_GMS.get(self.spec.gms, ())}
         return names.isdisjoint(api.lacks) and self.spec.imports in (None, api.package)
 
 

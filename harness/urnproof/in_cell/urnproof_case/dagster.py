@@ -24,9 +24,9 @@ def datahub_sensor(*, sensor_options: Any = None, **settings: Any) -> Any:
     """
     name, running = os.environ["URNPROOF_SENSOR_NAME"], DefaultSensorStatus.RUNNING
     common = {"name": name, "default_status": running, "minimum_interval_seconds": 1}
-    common |= sensor_options or {}
     if not load("sensor"):
         return SensorDefinition(evaluation_fn=lambda: None, **common)
+    common |= sensor_options or {}
     config = {"dagster_url": DAGSTER_URL, **json.loads(os.environ["URNPROOF_SENSOR"]), **settings}
     return load("sensor")(config=load("config")(**config), **common)
 
