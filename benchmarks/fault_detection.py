@@ -10,9 +10,10 @@ import ast
 import dataclasses
 import random
 import re
-import shutil
 import subprocess
 import tempfile
+import uuid
+import zipfile
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -21,7 +22,6 @@ from functools import cache
 from pathlib import Path
 
 import click
-import msgspec
 
 import one_line_faults
 from one_line_faults import Fault
@@ -30,15 +30,18 @@ from urnproof.environments import virtualenv
 from urnproof.environments.installer import Installer
 from urnproof.errors import UrnproofError
 from urnproof.processes import Processes
-from urnproof.results.reach import Reach
+from urnproof.results.reach import Reach, Sources
 from urnproof.runner import measuring, session
 from urnproof.runner.options import Options
 from urnproof.services.pool import Services
+from urnproof.suite.matrix import Cell
 from urnproof.suite.suite import Pair, Selection, Suite
 
 CELLS = ("airflow3.4-*-official", "dagster1.13-official", "dagster1.13-snowflake-official")
 # A case that reaches many of the lines this near to a fault is likely to be about that code.
 NEAR = 15
+# Airflow imports these as it looks for providers, which a cell does once, before any case.
+LOADED_EARLY = ("datahub_airflow_plugin/__init__.py", "datahub_airflow_plugin/_version.py")
 
 
 class Bench:
@@ -53,23 +56,21 @@ class Bench:
         # Sessions that have the plugin loaded do not outlive a fault. The others load it in each case.
         self._lasting, self._passing = stack.enter_context(ExitStack()), stack.enter_context(ExitStack())
         self._passing_kinds: list[Hashable] = []
-        self.copies, self.sources = options.out / "plugins", dict[str, bytes]()
+        self.last_cause = ""
+        self._paths: dict[str, Path] = {}
+        self.sources: dict[str, bytes] = {}
 
-    def copy_plugins(self, plan: Sequence[Pair]) -> None:
+    def find_sources(self, plan: Sequence[Pair]) -> None:
         for cell in {pair.cell.distribution: pair.cell for pair in plan}.values():
-            with tempfile.NamedTemporaryFile() as log:
-                environment = virtualenv.prepare(cell, Installer(self._processes, log), print)
-            found = measuring.sources(cell, environment)
-            for file in found.files:
-                self.sources[file] = (found.root / file).read_bytes()
-            package = cell.api.package or ""
-            metadata = f"{(cell.distribution or '').replace('-', '_')}-*.dist-info"
-            for folder in (found.root / package, *found.root.glob(metadata)):
-                shutil.copytree(folder, self.copies / "site-packages" / folder.name)
+            found = installed(cell, self._processes)
+            self._paths |= {file: found.root / file for file in found.files}
+        self.sources = {file: path.read_bytes() for file, path in self._paths.items()}
 
     def first_to_catch(self, fault: Fault | None, pairs: Sequence[Pair]) -> Pair | None:
         """The first case that does not pass with the fault in the plugin."""
-        path = self.copies / "site-packages" / fault.file if fault else None
+        path = self._paths[fault.file] if fault else None
+        is_early = bool(fault and fault.file in LOADED_EARLY)
+        self._end_sessions(lasting_too=is_early)
         try:
             if fault and path:
                 path.write_bytes(fault.applied(self.sources[fault.file]))
@@ -79,9 +80,15 @@ class Bench:
         finally:
             if fault and path:
                 path.write_bytes(self.sources[fault.file])
-            self._passing.close()
-            while self._passing_kinds:
-                del self._sessions[self._passing_kinds.pop()]
+            self._end_sessions(lasting_too=is_early)
+
+    def _end_sessions(self, *, lasting_too: bool) -> None:
+        self._passing.close()
+        while self._passing_kinds:
+            del self._sessions[self._passing_kinds.pop()]
+        if lasting_too:
+            self._lasting.close()
+            self._sessions.clear()
 
     def _first_to_fail(self, pairs: Sequence[Pair]) -> Pair | None:
         jobs = self._options.jobs
@@ -101,10 +108,13 @@ class Bench:
 
     def _failure(self, started: session.Session, pair: Pair) -> Pair | None:
         try:
-            passed = self._check.judge(started, self._services, pair).result.passed
-        except UrnproofError:
-            passed = False
-        return None if passed else pair
+            result = self._check.judge(started, self._services, pair).result
+        except UrnproofError as error:
+            self.last_cause = str(error)
+            return pair
+        if not result.passed:
+            self.last_cause = result.reason or result.findings[0].summary
+        return None if result.passed else pair
 
     def _session(self, pair: Pair) -> session.Session:
         cell, spec = pair.cell, pair.case.spec
@@ -115,11 +125,23 @@ class Bench:
             self._passing_kinds += [] if lasts else [kind]
         return self._sessions[kind]
 
-    def with_copies(self, pair: Pair) -> Pair:
-        """The pair, with the private copies ahead of the installed plugin on Python's path."""
-        path = f"{virtualenv.DRIVERS}:{self.copies / 'site-packages'}"
-        spec = msgspec.structs.replace(pair.case.spec, env=pair.case.spec.env | {"PYTHONPATH": path})
-        return dataclasses.replace(pair, case=dataclasses.replace(pair.case, spec=spec))
+
+def installed(cell: Cell, processes: Processes) -> Sources:
+    with tempfile.NamedTemporaryFile() as log:
+        return measuring.sources(cell, virtualenv.prepare(cell, Installer(processes, log), print))
+
+
+def private_wheel(cell: Cell, folder: Path) -> str:
+    """A wheel of the cell's plugin. One more file makes it unique, so no other run shares its files."""
+    with Processes() as processes:
+        root = installed(cell, processes).root
+    [metadata] = root.glob(f"{(cell.distribution or '').replace('-', '_')}-*.dist-info")
+    wheel = folder / f"{metadata.stem}-py3-none-any.whl"
+    with zipfile.ZipFile(wheel, "w") as archive:
+        archive.writestr(f"{cell.api.package}/private-copy.txt", uuid.uuid4().hex)
+        for path in (*(root / str(cell.api.package)).rglob("*.py"), *metadata.iterdir()):
+            archive.write(path, path.relative_to(root))
+    return str(wheel)
 
 
 @cache
@@ -138,7 +160,7 @@ def reaching(fault: Fault, source: bytes, plan: Sequence[Pair], reach: Reach) ->
     """
     # Python reports a statement of several lines by any of them.
     span = range(fault.statement_line, (fault.node.end_lineno or 0) + 1)
-    named = words(source.splitlines()[fault.node.lineno - 1].decode())
+    named = words(changed_text(fault)) | words(source.splitlines()[fault.node.lineno - 1].decode())
     traits: dict[int, set[int | str]] = {}
     for number, pair in enumerate(plan):
         if (lines := reach.by_case[pair.cell.name, pair.case.name][fault.file]).intersection(span):
@@ -165,14 +187,18 @@ def drawn(sources: dict[str, bytes], seed: str, number: int) -> Iterator[Fault]:
         yield fault
 
 
-def described(fault: Fault) -> str:
+def changed_text(fault: Fault) -> str:
     before, after = ast.unparse(fault.node), fault.replacement
     if fault.kind == "argument dropped":
         call = ast.parse(after, mode="eval").body
         kept = set(map(ast.unparse, ast.iter_child_nodes(call)))
         dropped = (text for text in map(ast.unparse, ast.iter_child_nodes(fault.node)) if text not in kept)
         before = f"{next(dropped, '')} of {before.partition('(')[0]}"
-    return f"{fault.file}:{fault.node.lineno}\t{fault.kind}\t{before[:80]}"
+    return before
+
+
+def described(fault: Fault) -> str:
+    return f"{fault.file}:{fault.node.lineno}\t{fault.kind}\t{changed_text(fault)[:80]}"
 
 
 @click.command()
@@ -185,14 +211,14 @@ def main(
     seed: str | None, number: int, cells: tuple[str, ...], cases: tuple[str, ...], most: int | None
 ) -> None:
     seed = seed or subprocess.check_output(["git", "rev-parse", "HEAD"], text=True).strip()
-    check = Check(Suite())
-    plan = check.plan(Selection(cells=cells, cases=cases))
-    if len({(pair.cell.spec.orchestrator, pair.cell.requirement) for pair in plan}) > len(
-        {pair.cell.spec.orchestrator for pair in plan}
-    ) or not all(pair.cell.api.package for pair in plan):
-        raise click.UsageError("--cell: select one release of one plugin for each orchestrator")
+    suite, selection = Suite(), Selection(cells=cells, cases=cases)
+    plugins = {pair.cell.requirement: pair.cell for pair in suite.plan(selection)}.values()
+    if len({cell.spec.orchestrator for cell in plugins if cell.api.package}) < len(plugins):
+        raise click.UsageError("--cell: select one release of one plugin for each of Airflow and Dagster")
     with ExitStack() as stack:
         options = Options(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="urnproof-"))))
+        check = Check(suite, emitters=[private_wheel(cell, options.out) for cell in plugins])
+        plan = check.plan(selection)
         reach = Reach()
         if failed := [
             result.case
@@ -201,15 +227,17 @@ def main(
         ]:
             raise click.ClickException(f"these cases do not pass without a fault: {', '.join(failed)}")
         bench = Bench(check, options, stack)
-        bench.copy_plugins(plan)
+        bench.find_sources(plan)
         caught = 0
         for fault in drawn(bench.sources, seed, number):
             likeliest = reaching(fault, bench.sources[fault.file], plan, reach)[:most]
-            pairs = [] if fault.harmless else list(map(bench.with_copies, likeliest))
+            pairs = [] if fault.harmless else likeliest
             catcher = bench.first_to_catch(fault, pairs)
             # A case that fails by itself, on a busy machine, has caught nothing.
             if catcher and bench.first_to_catch(None, [catcher]):
-                raise click.ClickException(f"{catcher.case.name} does not pass without a fault")
+                raise click.ClickException(
+                    f"{catcher.case.name} does not pass without a fault: {bench.last_cause}"
+                )
             caught += bool(catcher)
             survived = f"SURVIVED {len(pairs)} cases" if pairs else "SURVIVED: no case reaches it"
             outcome = f"caught by {catcher.case.name}" if catcher else survived

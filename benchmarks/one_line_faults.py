@@ -40,8 +40,7 @@ def _below(file: str, node: ast.AST, line: int, harmless: str | None) -> Iterato
     line = node.lineno if isinstance(node, ast.stmt) else line
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return
-    if _is_log_call(node.value if isinstance(node, ast.Expr) else node):
-        harmless = harmless or "it changes only a log"
+    harmless = harmless or _why_harmless(node)
     if isinstance(node, ast.If) and ast.unparse(node.test).endswith("TYPE_CHECKING"):
         yield from (fault for child in node.orelse for fault in _below(file, child, line, harmless))
         return
@@ -54,11 +53,31 @@ def _below(file: str, node: ast.AST, line: int, harmless: str | None) -> Iterato
         if name not in ("annotation", "returns"):
             for child in value if isinstance(value, list) else [value]:
                 if isinstance(child, ast.AST):
-                    yield from _below(file, child, line, harmless)
+                    yield from _below(file, child, line, harmless or _why_text_is_harmless(node, child))
 
 
-def _is_log_call(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and bool(_LOG_CALL.fullmatch(ast.unparse(node.func)))
+def _only_logs(node: ast.AST) -> bool:
+    if isinstance(node, ast.If):
+        return all(map(_only_logs, [*node.body, *node.orelse]))
+    call = node.value if isinstance(node, ast.Expr) else node
+    return isinstance(call, ast.Call) and bool(_LOG_CALL.fullmatch(ast.unparse(call.func)))
+
+
+def _why_harmless(node: ast.AST) -> str | None:
+    if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "__all__":
+        return "it changes only what `import *` gives"
+    return "it changes only a log" if _only_logs(node) else None
+
+
+def _why_text_is_harmless(parent: ast.AST, child: ast.AST) -> str | None:
+    called = ast.unparse(parent.func) if isinstance(parent, ast.Call) else ""
+    if called.endswith("Field") and isinstance(child, ast.keyword) and child.arg == "description":
+        return "it changes only the help of a setting"
+    if called.endswith(("Error", "Exception", "SkipReason")) and isinstance(
+        child, ast.Constant | ast.JoinedStr
+    ):
+        return "it changes only the wording of a message"
+    return None
 
 
 def _changes(node: ast.AST) -> Iterator[tuple[str, ast.expr, str]]:

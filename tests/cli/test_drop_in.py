@@ -37,6 +37,7 @@ VERDICTS = {
     "clock": ([owned(1)], [owned(2)], {}, True),
     "order": ([status(A), tags(A, "x", "y")], [tags(A, "y", "x"), status(A)], {}, True),
     "order counts": ([status(A), tags(A)], [tags(A), status(A)], {"ignore_order": False}, False),
+    "repeated": ([status(A), status(A)], [status(A)], {}, True),
     "overwritten": ([properties("x"), properties()], [properties("y"), properties()], {}, False),
     "ignored": ([properties(run="1")], [properties(run="2")], {"ignore_paths": [RUN]}, True),
     "ignored and absent": ([properties(run="1")], [properties()], {"ignore_paths": [RUN]}, True),
@@ -78,15 +79,13 @@ def test_the_verdict_is_datahubs(tmp_path, monkeypatch, golden, output, options,
     assert passes(compare_metadata_json.assert_metadata_files_equal, *files, **options) is is_equal
 
 
-def test_a_reversed_browse_path_and_a_repeated_write_differ(tmp_path):
+def test_a_reversed_browse_path_differs(tmp_path):
     def path(*ids):
         return mcp(A, "browsePathsV2", {"path": [{"id": name} for name in ids]})
 
     golden = write(tmp_path / "golden.json", [path("db", "schema")])
-    for output in ([path("schema", "db")], [path("db", "schema")] * 2):
-        assert not passes(
-            testing.assert_metadata_files_equal, write(tmp_path / "output.json", output), golden
-        )
+    output = write(tmp_path / "output.json", [path("schema", "db")])
+    assert not passes(testing.assert_metadata_files_equal, output, golden)
 
 
 def test_a_stream_is_compared_and_the_cause_named(tmp_path):

@@ -1,7 +1,6 @@
 """The writes of an MCP file, each reduced to what DataHub's golden tests compare."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -126,27 +125,22 @@ def _with_defaults(write: wire.Write) -> Any:
 
 def difference(golden: Written, actual: Written, ignored: Ignored) -> str | None:
     """How the writes differ, by cause. None if they do not."""
-    missing, added = _only_in(golden, actual), _only_in(actual, golden)
-    if not (missing or added):
+    was, now = ({item.compared for item in side.items} for side in (golden, actual))
+    if was == now:
         is_in_order = [item.compared for item in golden.items] == [item.compared for item in actual.items]
-        return None if ignored.order or is_in_order else "the writes are the same, in another order"
+        return None if ignored.order or is_in_order else "the writes are the same, in another order or number"
+    shared = [item for item in golden.items if item.compared in now]
+    missing = [item for item in golden.items if item.compared not in now]
+    added = [item for item in actual.items if item.compared not in was]
     stores = [Store(), Store()]
-    for store, items in zip(stores, (missing, added), strict=True):
-        store.apply(item.write for item in items if item.write)
+    for store, own in zip(stores, (missing, added), strict=True):
+        # Both sides get the golden's copy of what they share, so that what is ignored there does not show.
+        store.apply(item.write for item in (*shared, *own) if item.write)
     if causes := diff(stores[0].snapshot(), stores[1].snapshot()).findings:
-        return f"Among the writes that only one side has:\n{findings.render(causes)}"
+        return findings.render(causes)
     # Clock values differ, which a snapshot masks, or the records are no MCPs.
     return "\n".join(
         f"only in the {side}: {findings.printable(item.compared.decode())}"
         for side, items in (("golden", missing), ("output", added))
         for item in items[:_SHOWN]
     )
-
-
-def _only_in(one: Written, other: Written) -> list[Item]:
-    unmatched, found = Counter(item.compared for item in other.items), []
-    for item in one.items:
-        unmatched[item.compared] -= 1
-        if unmatched[item.compared] < 0:
-            found.append(item)
-    return found
