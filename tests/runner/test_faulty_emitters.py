@@ -39,6 +39,8 @@ FAULTS = {
 }
 SPOILED = {
     "no-import": ({"code": "import missing_module"}, "error", "dags.py does not import: ModuleNotFoundError"),
+    "other-mode": ({"writes": "async"}, "differs", "not every write is async"),
+    "no-refusal": ({"silent": True, "refusal": "too old"}, "error", "expects it to refuse with: too old"),
     "other-dag": ({"runs": [{"pipeline": "outlets", "tasks": {}}]}, "error", "there is no DAG 'outlets'"),
 }
 

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from helpers import ROOT
 from urnproof.cli import main
+from urnproof.errors import InputError
 from urnproof.suite import locks
 from urnproof.suite.suite import Selection, Suite
 
@@ -187,3 +188,15 @@ def test_what_is_planned_and_in_which_mode(suite):
 
 def test_the_quick_tier_needs_no_service_from_outside():
     assert {name for pair in Suite(ROOT).plan(Selection()) for name in pair.case.spec.services} == {"athena"}
+
+
+def test_a_case_takes_the_pipelines_and_keys_of_the_one_that_it_extends(suite):
+    path = suite / "fixtures/providers/trial/more/case.yaml"
+    path.parent.mkdir(parents=True)
+    path.write_text("guards: More.\nextends: airflow/jobs-only\nsettings: {cluster: DEV, conn_id: other}\n")
+    base, case = (Suite(suite).cases[name] for name in ("airflow/jobs-only", "trial/more"))
+    assert (case.source, case.spec.runs, case.spec.truth) == (base.folder, base.spec.runs, None)
+    assert case.spec.settings == base.spec.settings | {"cluster": "DEV", "conn_id": "other"}
+    path.write_text("guards: More.\nextends: trial/more\n")
+    with pytest.raises(InputError, match=r"trial/more/case\.yaml.*extends"):
+        _ = Suite(suite).cases
