@@ -4,6 +4,7 @@ import dataclasses
 import shlex
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 
@@ -70,8 +71,12 @@ class Check:
 
     @cached_property
     def built(self) -> list[builds.Build]:
-        with Processes() as processes:
-            return [builds.prepare(given, processes) for given in self.emitters]
+        with ThreadPoolExecutor(1) as pool, Processes() as processes:
+            building = [pool.submit(builds.prepare, given, processes) for given in self.emitters]
+            if building:
+                # A build takes seconds in other processes, in which time the whole suite can be read.
+                self.suite.leftovers()
+            return [build.result() for build in building]
 
     @property
     def emitter_options(self) -> list[str]:
@@ -82,10 +87,10 @@ class Check:
 
         With the user's emitter, the selected cells of a stack become one cell.
         """
-        plan = self.suite.plan(selection)
-        if not self.emitters:
-            return plan
         wanted = [build.requirement for build in self.built]
+        plan = self.suite.plan(selection)
+        if not wanted:
+            return plan
         cells = {}
         plan = [pair for pair in plan if not pair.cell.spec.latest] or plan
         for pair in plan:
