@@ -7,6 +7,7 @@ from typing import Any
 import airflow
 from airflow.dag_processing.bundles.manager import DagBundlesManager
 from airflow.models.serialized_dag import SerializedDagModel
+from airflow.sdk.api.datamodels._generated import API_VERSION
 from airflow.sdk.definitions.dag import _run_task
 from airflow.sdk.execution_time import supervisor, task_runner
 from airflow.utils import timezone
@@ -33,6 +34,7 @@ def warm() -> None:
     # Generating the versioned routes takes seconds, and until 3.2 it is done again for every task. The app
     # has no thread yet, so it survives the fork; its transport is made on first use.
     api = supervisor.in_process_api_server()
+    _merge_old_versions(api.app.versions)
     api.app._cadwyn_initialize()
     supervisor.in_process_api_server = lambda: api
     if _MINOR == 0:
@@ -44,6 +46,17 @@ def warm() -> None:
             return run(instance, *arguments)
 
         task_runner.run = run_with_log_url
+
+
+def _merge_old_versions(bundle: Any) -> None:
+    """Leave the execution API with its newest version, which is the one that tasks ask for, and its oldest.
+
+    Each version costs a third of a second. The changes between them must stay, as they are checked.
+    """
+    newest, *older = bundle.versions
+    if older and newest.value <= API_VERSION:
+        newest.changes = tuple(change for version in bundle.versions for change in version.changes)
+        bundle.versions = (newest, older[-1])
 
 
 def parse(source: Path) -> Any:
