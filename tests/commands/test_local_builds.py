@@ -2,12 +2,17 @@
 
 import json
 import shutil
+import tempfile
 
 import pytest
 
-from cells import DAGSTER, PLUGINS, copy_suite, environment, narrow, run
-from helpers import command
-from urnproof.suite.suite import Suite
+from cells import DAGSTER, NEWEST, PLUGINS, copy_suite, environment, narrow, run
+from helpers import ROOT, command
+from urnproof.commands.run import Check
+from urnproof.environments import virtualenv
+from urnproof.environments.installer import Installer
+from urnproof.processes import Processes
+from urnproof.suite.suite import Selection, Suite
 
 pytestmark = pytest.mark.cells
 
@@ -67,6 +72,18 @@ def test_the_folder_is_left_alone_gated_and_never_built_stale(suite, plugin):
     # The release that the build replaces must not show through.
     (plugin / "src" / PACKAGE).rename(plugin / "src/renamed")
     assert "the emitter did not load" in run(suite, *chosen)[1][CASE]["reason"]
+
+
+def test_a_build_that_needs_what_the_lock_has_borrows_the_cells_environment(tmp_path):
+    # This lock has pins that depend on the patch release of Python.
+    (tmp_path / "setup.py").write_text(
+        'import setuptools; setuptools.setup(name="acryl-datahub-airflow-plugin", version="2", py_modules=[])'
+    )
+    cell = Check(Suite(ROOT), emitters=[str(tmp_path)]).plan(Selection(cells=[NEWEST]))[0].cell
+    with Processes() as processes, tempfile.NamedTemporaryFile() as log:
+        python = virtualenv.prepare(cell, Installer(processes, log), print).python
+    assert python.readlink() == environment(NEWEST).python
+    assert list(python.parent.parent.glob("lib/*/site-packages/datahub_airflow_plugin")) == []
 
 
 def test_a_second_build_goes_into_the_same_cell(suite, plugin, tmp_path):

@@ -9,6 +9,7 @@ import shutil
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -133,8 +134,13 @@ def _below_wheels(cell: Cell, lock: str, installer: Installer, say: Say, python:
     others = [wanted for wanted in cell.requirements if not builds.local_wheel(wanted)]
 
     def resolve() -> str:
-        lines = _resolved(cell, lock, installer, say).splitlines(keepends=True)
-        return "".join(line for line in lines if distribution(line.strip()) not in wheels)
+        # For every platform, as the lock is. Some of its pins depend on the patch release of Python.
+        solve = partial(installer.resolve, cell.requirements, cell.spec, prefer=lock, options=["--universal"])
+        try:
+            # uv may move a pin that is only preferred, so insist first.
+            return locks.without(solve(keep=locks.without(lock, wheels)), wheels)
+        except RunError:
+            return locks.without(solve(), wheels)
 
     def keep(folder: Path, _: int) -> None:
         (folder / "lock.txt").write_text(resolve())

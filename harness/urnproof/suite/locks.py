@@ -1,6 +1,6 @@
 """A cell's lock: one `name==version` for each package, with markers and without URLs."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -28,6 +28,12 @@ def pins(text: str, python: str) -> dict[str, str]:
             if pin.marker is None or pin.marker.evaluate(environment):
                 found[str(canonicalize_name(pin.name))] = pin.url or versions[0]
     return found
+
+
+def without(text: str, names: Collection[str]) -> str:
+    """A lock without the pins of these distributions."""
+    lines = (line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#"))
+    return "".join(f"{line}\n" for line in lines if canonicalize_name(_parsed(line).name) not in names)
 
 
 def read(cell: Locked) -> Mapping[str, str]:
