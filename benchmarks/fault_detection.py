@@ -158,8 +158,8 @@ def reaching(fault: Fault, source: bytes, plan: Sequence[Pair], reach: Reach) ->
 
     A case is likely if it reaches lines near the fault, or has words of its line, that few others do.
     """
-    # Python reports a statement of several lines by any of them.
-    span = range(fault.statement_line, (fault.node.end_lineno or 0) + 1)
+    # Python reports a statement of several lines by any of them. A decorator comes before its statement.
+    span = range(min(fault.statement_line, fault.node.lineno), (fault.node.end_lineno or 0) + 1)
     named = words(changed_text(fault)) | words(source.splitlines()[fault.node.lineno - 1].decode())
     traits: dict[int, set[int | str]] = {}
     for number, pair in enumerate(plan):
