@@ -4,6 +4,7 @@ A driver module has `prepare(folder)`, which fills a template folder once for ea
 `warm(setup)`, which imports what all cases share, and `run(setup, job)`, called in a fork for each case.
 """
 
+import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -19,4 +20,6 @@ class Failure(Exception):
 
 def fixed_paths(work: Path, source: Path) -> dict[str, str]:
     """Exact texts that depend on where this case ran, each with the text to put in its place."""
-    return {f"{work}/": "/urnproof/work/", f"{source}/": "/urnproof/source/"}
+    # A provider may put a traceback into a facet, and that names the files of the cell's packages.
+    folders = {"work": work, "source": source, "packages": sysconfig.get_path("purelib")}
+    return {f"{folder}/": f"/urnproof/{name}/" for name, folder in folders.items()}
