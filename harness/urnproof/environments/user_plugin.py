@@ -27,7 +27,8 @@ def replace(matrix: Matrix, cell: Cell, wanted: Sequence[str]) -> Cell:
     if len({sibling.distribution for sibling in known}) > 1:
         names = " and ".join(sibling.distribution or "" for sibling in known)
         raise InputError(f"--emitter: {names} are both plugins, and a cell runs one. Give them to two runs.")
-    unknown = [name for name in given if name not in locks.read(cell)]
+    locked = locks.read(cell)
+    unknown = [name for name in given if name not in locked]
     if known:
         cell = next((sibling for sibling in known if sibling == cell), known[0])
         # The plugin for another orchestrator goes into the cells of that one.

@@ -110,14 +110,14 @@ def prepare(
     if image and image.has(wanted.spec.producer):
         return _with_source(wanted, _beside(wanted, image, installer), installer)
     lock = "" if wanted.spec.latest else read_text(wanted.lock)
-    if _wheels(wanted):
-        environment = _below_wheels(wanted, lock, installer, say, python)
+    if wheels := _wheels(wanted):
+        environment = _below_wheels(wanted, wheels, lock, installer, say, python)
     else:
         is_open = wanted.replaced or wanted.spec.latest
         lock = _resolved(wanted, lock, installer, say) if is_open else lock
         environment = _locked(wanted, lock, installer, say, python)
     environment = _on_image(wanted, environment, image, installer) if image else environment
-    for name, wheel in _wheels(wanted).items():
+    for name, wheel in wheels.items():
         environment = with_package(environment, f"{name} @ {wheel.as_uri()}", wanted.spec.python, installer)
     return _with_source(wanted, environment, installer)
 
@@ -128,9 +128,10 @@ def _wheels(cell: Cell) -> dict[str, Path]:
     return {name: wheel for name, wheel in found.items() if wheel}
 
 
-def _below_wheels(cell: Cell, lock: str, installer: Installer, say: Say, python: Path | None) -> Environment:
+def _below_wheels(
+    cell: Cell, wheels: Mapping[str, Path], lock: str, installer: Installer, say: Say, python: Path | None
+) -> Environment:
     """All that the user's local builds need. Where the cell's own virtualenv has that, it is borrowed."""
-    wheels = _wheels(cell)
     others = [wanted for wanted in cell.requirements if not builds.local_wheel(wanted)]
 
     def resolve() -> str:

@@ -40,13 +40,8 @@ def answer(store: Store, body: bytes) -> Value:
 
 def _events(store: Store, urn: str, aspect: str, wanted: _Series) -> list[Value]:
     first, last = wanted.start_time_millis or 0, wanted.end_time_millis or 1 << 63
-    return [
-        event
-        for event in store.events(urn, aspect)
-        if first <= event["timestampMillis"] <= last
-        and search.event_matches(event, [wanted.filter] if wanted.filter else None)
-        and wanted.status in (None, event.get("status"))
-    ][: wanted.limit]
+    found = search.events(store, urn, aspect, first, last, [wanted.filter] if wanted.filter else None)
+    return [event for event in found if wanted.status in (None, event.get("status"))][: wanted.limit]
 
 
 def _operations(store: Store, wanted: _Series) -> Value:

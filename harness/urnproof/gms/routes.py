@@ -200,9 +200,9 @@ def _get_events(call: Call) -> Reply:
     alternatives = (query.filter or {}).get("or")
     events = [
         {"aspect": {"value": encode(event).decode(), "contentType": wire.JSON}}
-        for event in call.store.events(query.urn, query.aspect)
-        if query.start_time_millis <= event["timestampMillis"] <= query.end_time_millis
-        and search.event_matches(event, alternatives)
+        for event in search.events(
+            call.store, query.urn, query.aspect, query.start_time_millis, query.end_time_millis, alternatives
+        )
     ]
     return Reply(200, {"value": {"aspectName": query.aspect, "values": events[: query.limit]}})
 

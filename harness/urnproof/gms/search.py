@@ -59,7 +59,18 @@ def _matches(held: Callable[[str], Any], alternatives: list[AllOf] | None) -> bo
     return not alternatives or any(all(map(holds, alternative.rules)) for alternative in alternatives)
 
 
-def event_matches(event: Value, alternatives: list[AllOf] | None) -> bool:
+def events(
+    store: Store, urn: str, aspect: str, first: int, last: int, alternatives: list[AllOf] | None
+) -> list[Value]:
+    """The events of a time series from `first` to `last`, in milliseconds, that pass a filter."""
+    return [
+        event
+        for event in store.events(urn, aspect)
+        if first <= event["timestampMillis"] <= last and _event_matches(event, alternatives)
+    ]
+
+
+def _event_matches(event: Value, alternatives: list[AllOf] | None) -> bool:
     def held(field: str) -> Any:
         value: Any = event
         for step in field.split("."):
