@@ -33,11 +33,16 @@ _MAX_TABLE_NAME = 1024
 
 
 class Dataset(NamedTuple):
-    """A dataset's platform and name. `host` is its server or bucket, if known, and is not part of the URN."""
+    """A dataset's platform and name.
+
+    `host` is its server or bucket, if known, and is not part of the URN. `unknown` is set if `name` cannot be
+    that of the dataset, and says why.
+    """
 
     platform: str
     name: str
     host: str = ""
+    unknown: str = ""
 
 
 def platform_of(scheme: str) -> str:
@@ -76,14 +81,18 @@ def from_openlineage(namespace: str, name: str) -> Dataset:
         return from_uri(name) if name.startswith(f"{scheme}://") else _object(platform, authority, name)
     if platform not in DEPTHS:
         return Dataset(platform, name, host)
+    # No BigQuery name holds a slash, so one there divides it as in a URI.
+    name = name.replace("/", ".") if platform == "bigquery" else name
     parts = name.split(".")
+    if parts[-1] in ("", "None"):
+        return Dataset(platform, name, host, "its table has no name")
     if platform in ("postgres", "redshift") and len(parts) == 3 and parts[1] in ("", "None"):
         # The connection named no schema, and the provider formatted that into the name.
         parts[1] = "public"
     if platform == "bigquery" and ":" in name and len(parts) > 3:
         # The id of a project in a domain holds a dot.
         parts = name.rsplit(".", 2)
-    return table(platform, [part for part in parts if part not in ("", "None")] or parts, host)
+    return table(platform, [part for part in parts if part not in ("", "None")], host)
 
 
 def from_uri(uri: str) -> Dataset:
@@ -115,6 +124,9 @@ def _host(authority: str) -> str:
 
 
 def _object(platform: str, authority: str, path: str) -> Dataset:
+    if platform == "abs" and _AZURE.fullmatch(authority.lower()):
+        reason = "its URI names no container. Airflow 2 keeps that of an https:// URI only"
+        return Dataset(platform, f"{authority}/{path.strip('/')}", authority.lower(), reason)
     if platform == "abs":
         # container@account.dfs.core.windows.net
         bucket = authority.partition("@")[0]

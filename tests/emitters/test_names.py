@@ -137,3 +137,22 @@ def test_an_azure_object_is_named_as_datahubs_source_names_it():
 )
 def test_a_missing_default_is_never_guessed(platform, parts, defaults, expected):
     assert naming.qualified(platform, parts, defaults) == expected
+
+
+@pytest.mark.parametrize(
+    ("named", "why"),
+    [
+        (naming.from_uri("abfss://acct.dfs.core.windows.net/p/x"), "no container"),
+        (naming.from_openlineage("wasbs://Acct.blob.core.windows.net", "p/x"), "no container"),
+        (naming.from_openlineage("trino://db:8080", "None.None"), "no name"),
+        (naming.from_openlineage("postgres://db:5432", "shop.public."), "no name"),
+    ],
+)
+def test_a_name_that_cannot_be_known_says_why(named, why):
+    assert why in named.unknown
+
+
+def test_slashes_divide_a_bigquery_name():
+    assert naming.from_openlineage("bigquery", "acme/raw/orders") == naming.Dataset(
+        "bigquery", "acme.raw.orders"
+    )

@@ -4,7 +4,9 @@ import importlib.util
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from urnproof_emitters import naming
@@ -55,19 +57,32 @@ def read(task: Any, instance: Any, *, failed: bool) -> Facets | None:
         moment for moment in (*["failure"] * failed, "complete", "start") if hasattr(task, _METHOD + moment)
     ]
     if extractor := _custom_extractor(task):
-        lineage = extractor.extract_on_complete(instance)
-    elif moments:
-        method = getattr(task, _METHOD + moments[0])
-        lineage = method() if moments[0] == "start" else method(instance)
+        ways = [partial(extractor.extract_on_complete, instance)]
     else:
+        methods = {moment: getattr(task, _METHOD + moment) for moment in moments}
+        ways = [way if moment == "start" else partial(way, instance) for moment, way in methods.items()]
+    if not ways:
         return None
+    lineage, doubt = _first_answer(ways)
     if lineage is None:
-        return Facets([], [], [], None)
+        return Facets([], [], [], doubt)
     inputs, outputs = lineage.inputs or [], lineage.outputs or []
-    doubt = "it reports an extraction error" if "extractionError" in (lineage.run_facets or {}) else None
+    if "extractionError" in (lineage.run_facets or {}):
+        doubt = "it reports an extraction error"
     query = _get((lineage.job_facets or {}).get("sql"), "query")
     columns = list(_columns(inputs, outputs, query))
     return Facets(list(map(_named, inputs)), list(map(_named, outputs)), columns, doubt)
+
+
+def _first_answer(ways: Sequence[Callable[[], Any]]) -> tuple[Any, str | None]:
+    """The lineage from the first way that does not raise, and why it may be incomplete if one did."""
+    try:
+        return ways[0](), None
+    except Exception as error:
+        for way in ways[1:]:
+            with suppress(Exception):
+                return way(), f"{type(error).__name__}: {error}"
+        raise
 
 
 def _custom_extractor(task: Any) -> Any:

@@ -1,13 +1,16 @@
 """Turns the datasets that the lineage sources name into URNs, following the naming settings."""
 
+import logging
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from urnproof_emitters import naming, urns
-from urnproof_emitters.airflow import official_names, statements
+from urnproof_emitters.airflow import official_names, statements, versions
 from urnproof_emitters.airflow.settings import Override, Settings
 from urnproof_emitters.naming import Dataset
+
+log = logging.getLogger(__name__)
 
 
 class Found(NamedTuple):
@@ -46,7 +49,12 @@ class Namer:
         """
         if found.spelled is None or _is_scratch(found.dataset):
             return None
-        platform, name, _ = found.spelled
+        platform, name, _, unknown = found.spelled
+        if unknown:
+            log.warning(
+                "DataHub: %s,%s is left out of the lineage: %s", platform, versions.masked(name), unknown
+            )
+            return None
         override = self._override(found.dataset, script)
         if override.lower_case:
             name = name.lower()

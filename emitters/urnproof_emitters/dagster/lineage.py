@@ -153,7 +153,8 @@ class Lineage:
                 else naming.from_openlineage("file", path.value)
             )
             side = touched.inputs if kind is DagsterEventType.LOADED_INPUT else touched.by_asset[None]
-            side.add(checked(urns.dataset(named.platform, named.name, self._config.env)))
+            if not named.unknown:
+                side.add(checked(urns.dataset(named.platform, named.name, self._config.env)))
 
     def _stands_for(self, key: Key) -> set[str]:
         """The dataset by which a job refers to an asset that it reads."""

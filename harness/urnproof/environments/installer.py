@@ -7,6 +7,7 @@ import os
 import re
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -15,6 +16,7 @@ from urllib.parse import unquote
 import uv
 
 from urnproof.environments import project_copy
+from urnproof.errors import RunError
 from urnproof.files import file_digest, folder_digest
 from urnproof.processes import Processes
 from urnproof.suite.matrix import Packages
@@ -43,10 +45,19 @@ class Installer:
         spec: Packages,
         *,
         prefer: str = "",
+        insist: str = "",
         keep: str = "",
         options: Sequence[str] = (),
     ) -> str:
-        """Resolve a lock. Pins in `prefer` move only when they must, and pins in `keep` never do."""
+        """Resolve a lock in which the pins in `keep` never move.
+
+        uv may move a pin in `prefer` that could stay, as when another Python needs a newer release. Those in
+        `insist` move only if they cannot all stay.
+        """
+        if insist:
+            with suppress(RunError):
+                both = f"{keep}\n{insist}"
+                return self.resolve(requirements, spec, prefer=prefer, keep=both, options=options)
         with tempfile.TemporaryDirectory(prefix="urnproof-") as scratch:
             wanted, kept, lock = (Path(scratch, name) for name in ("in.txt", "keep.txt", "lock.txt"))
             wanted.write_text("\n".join(requirements))

@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 
 from urnproof.environments.installer import Installer
 from urnproof.errors import RunError
@@ -47,12 +46,10 @@ def _lock(wanted: Locked, installer: Installer, prefer: str, keep: str) -> str:
     if isinstance(wanted, Cell) and wanted.source and wanted.source != REPORTERS:
         requirements = [*requirements, f"{wanted.distribution} @ {wanted.source.resolve().as_uri()}"]
         options.append(f"--no-emit-package={wanted.distribution}")
-    solve = partial(installer.resolve, requirements, wanted.spec, prefer=prefer, options=options)
-    try:
-        # uv may move a preferred pin if another Python needs a newer one, so insist first.
-        return solve(keep=keep or prefer)
-    except RunError:
-        return solve(keep=keep)
+    insist = "" if keep else prefer
+    return installer.resolve(
+        requirements, wanted.spec, prefer=prefer, insist=insist, keep=keep, options=options
+    )
 
 
 def current(locked: Locked) -> str:

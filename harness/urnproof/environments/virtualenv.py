@@ -9,7 +9,6 @@ import shutil
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -136,12 +135,9 @@ def _below_wheels(
 
     def resolve() -> str:
         # For every platform, as the lock is. Some of its pins depend on the patch release of Python.
-        solve = partial(installer.resolve, cell.requirements, cell.spec, prefer=lock, options=["--universal"])
-        try:
-            # uv may move a pin that is only preferred, so insist first.
-            return locks.without(solve(keep=locks.without(lock, wheels)), wheels)
-        except RunError:
-            return locks.without(solve(), wheels)
+        insist, options = locks.without(lock, wheels), ["--universal"]
+        solved = installer.resolve(cell.requirements, cell.spec, prefer=lock, insist=insist, options=options)
+        return locks.without(solved, wheels)
 
     def keep(folder: Path, _: int) -> None:
         (folder / "lock.txt").write_text(resolve())
