@@ -22,7 +22,7 @@ tiers:
       - dagster1.7-urnproof
       - dagster1.13-newest-urnproof
     # The last two change what only fast mode lets a case change: Airflow's own address, and its database.
-    cases: ["!outage/*", "!listener/*-base-url", "!listener/lost-worker"]
+    cases: ["!outage/*", "!listener/no-base-url", "!listener/lost-worker"]
 
 emitters:
   official:

@@ -27,7 +27,7 @@ LOWER_CASE = frozenset(
     ["athena", "databricks", "glue", "hive", "oracle", "presto", "redshift", "snowflake", "trino"]
 )
 
-_AZURE = re.compile(r"[^.]+\.(?:blob|dfs)\.core\.windows\.net")
+_AZURE = re.compile(r"[^.@]+\.(?:blob|dfs)\.core\.windows\.net")
 _SHARD = re.compile(r"_*(?:(?<!\d)\d{4}(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])|(?:_\d*)?\*)$")
 _MAX_TABLE_NAME = 1024
 

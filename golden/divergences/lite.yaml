@@ -167,6 +167,12 @@ divergences:
     - of: urn:li:dataProcessInstance:af6d60bfb157f631f281258c12b6b3d9
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/mapped-alias
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/eu,PROD)
 - cause: file-names
   reason: Lite drops the leading slash of a file, which official keeps but for Assets in 1.6. Official 1.7 leaves
     out files from OpenLineage.
@@ -968,18 +974,6 @@ divergences:
     - of: urn:li:dataProcessInstance:a9386df0d762bab0e49cdf17ad91188d
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:sqlite,totals,PROD)
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/odd-sql
-    added:
-    - urn:li:dataset:(urn:li:dataPlatform:sqlite,t,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,odd_sql,prod),in_memory)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,t,PROD)
-    - of: urn:li:dataProcessInstance:de5e49d89fc26e74301aa1f3699852ae
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,t,PROD)
 - cause: mapped-upstream
   reason: On Airflow 2.9 the running copy of a mapped task does not know its upstream tasks, and that is where the
     plugin looks.
@@ -1410,3 +1404,18 @@ divergences:
     - listener/task-details
     violations:
     - not every write is async
+- cause: sqlite-in-memory
+  reason: Official finds no table on a SQLite connection that names no file. Lite's own parser finds it.
+  where:
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/odd-sql
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:sqlite,t,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,odd_sql,prod),in_memory)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,t,PROD)
+    - of: urn:li:dataProcessInstance:de5e49d89fc26e74301aa1f3699852ae
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,t,PROD)

@@ -958,26 +958,6 @@ divergences:
     - of: urn:li:dataJob:(urn:li:dataFlow:(dagster,definitions/refresh,PROD),definitions/prod__postgres__shop__public__orders)
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.postgres.shop.public.orders,PROD)
-  - stacks:
-    - airflow2.11-ol2.11
-    - airflow3.4-ol2.20
-    cases:
-    - listener/athena-unreachable
-    added:
-    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena_unreachable,prod),no_connection)
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena_unreachable,prod),no_connection)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
-    - of: urn:li:dataProcessInstance:197a058ab66da05af873b006b5ee9d9a
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
-    - of: urn:li:dataProcessInstance:197a058ab66da05af873b006b5ee9d9a
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
 - cause: sql-lower-case
   reason: Official lower-cases a quoted table name, which Postgres and DataHub's source keep.
   where:
@@ -1212,18 +1192,6 @@ divergences:
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.orders,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
       urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.totals,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/odd-sql
-    added:
-    - urn:li:dataset:(urn:li:dataPlatform:sqlite,main.t,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,odd_sql,prod),in_memory)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.t,PROD)
-    - of: urn:li:dataProcessInstance:de5e49d89fc26e74301aa1f3699852ae
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.t,PROD)
 - cause: op-names
   reason: The official sensor looks steps up by the name of the op's definition. For an alias, a nested or mapped
     op, or one that did not run, a KeyError ends its emission midway.
@@ -2281,28 +2249,28 @@ divergences:
     - listener/asset-schemes-dev
     missing:
     - urn:li:dataset:(urn:li:dataPlatform:airflow,exports,DEV)
-- cause: wrong-azure-asset
-  reason: WE ARE WRONG TOO. Airflow 2 removes the container from an Azure URI, and both plugins then name the object
-    by its account.
+- cause: azure-without-container
+  reason: Airflow 2 removes the container from an Azure URI. Official then names the object by its account, and
+    we send none.
   where:
   - stacks:
     - airflow2.11-ol2.11
     cases:
     - listener/asset-schemes
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:adls,acct.dfs.core.windows.net/abfs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/abfs,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:adls,acct.dfs.core.windows.net/abfss,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/abfss,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:wasb,acct.dfs.core.windows.net/wasb,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/wasb,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:wasbs,acct.dfs.core.windows.net/wasbs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/wasbs,PROD)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:adls,acct.dfs.core.windows.net/abfs,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:adls,acct.dfs.core.windows.net/abfss,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:wasb,acct.dfs.core.windows.net/wasb,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:wasbs,acct.dfs.core.windows.net/wasbs,PROD)
   - stacks:
     - airflow2.11-ol2.11
     cases:
     - listener/asset-schemes-dev
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:adls,acct.dfs.core.windows.net/abfs,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/abfs,DEV)
-      urn:li:dataset:(urn:li:dataPlatform:adls,acct.dfs.core.windows.net/abfss,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/abfss,DEV)
-      urn:li:dataset:(urn:li:dataPlatform:wasb,acct.dfs.core.windows.net/wasb,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/wasb,DEV)
-      urn:li:dataset:(urn:li:dataPlatform:wasbs,acct.dfs.core.windows.net/wasbs,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,acct.dfs.core.windows.net/wasbs,DEV)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:adls,acct.dfs.core.windows.net/abfs,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:adls,acct.dfs.core.windows.net/abfss,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:wasb,acct.dfs.core.windows.net/wasb,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:wasbs,acct.dfs.core.windows.net/wasbs,DEV)
 - cause: lacks-cleanup
   reason: WE LACK THIS. Official soft-deletes removed flows and jobs when the DAG `Datahub_Cleanup` runs.
   where:
@@ -2336,17 +2304,17 @@ divergences:
     - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.kept,DEV),removed)
       edge: removed
       to: soft-deleted
-- cause: wrong-odd-names
-  reason: WE ARE WRONG TOO. We keep a name that is all `None`, and a hidden BigQuery table with slashes in its name.
-    We take a two-part name that starts with `_` for hidden, and drop the root folder.
+- cause: no-such-dataset
+  reason: Official sends a table whose name is all `None`, the root folder, and a table of a hidden BigQuery dataset
+    whose name has slashes or no project. Ingestion creates none of them, so we leave them out.
   where:
   - stacks:
     - airflow2.11-ol2.11
     - airflow3.4-ol2.20
     cases:
     - listener/facet-schemes
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:trino,None.None,PROD): urn:li:dataset:(urn:li:dataPlatform:trino,none.none,PROD)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:trino,None.None,PROD)
   - stacks:
     - airflow3.4-ol2.20
     cases:
@@ -2354,8 +2322,8 @@ divergences:
     - listener/hidden-prefix
     - listener/local-files
     - listener/raw-object-names
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:trino,None.None,PROD): urn:li:dataset:(urn:li:dataPlatform:trino,none.none,PROD)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:trino,None.None,PROD)
   - stacks:
     - airflow2.11-ol2.11
     cases:
@@ -2382,8 +2350,14 @@ divergences:
     - listener/facet-schemes
     - listener/local-files
     - listener/raw-object-names
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:bigquery,_two.parts,PROD): urn:li:dataset:(urn:li:dataPlatform:bigquery,acme/_script/slashed,PROD)
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,_two.parts,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/facet-schemes
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme/_script/slashed,PROD)
 - cause: lacks-switches
   reason: WE LACK THIS. Official has settings that turn its extractors off, keep OpenLineage's object names, leave
     out local files, or choose which BigQuery datasets are hidden. We do not read them.
@@ -2510,7 +2484,6 @@ divergences:
       to: urn:li:dataset:(urn:li:dataPlatform:gcs,lake/out,PROD)
     missing:
     - urn:li:dataset:(urn:li:dataPlatform:gs,out/,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:hive,raw.b,PROD)
   - stacks:
     - airflow3.4-ol2.20-teradata
     cases:
@@ -2570,18 +2543,6 @@ divergences:
     - of: urn:li:dataProcessInstance:e82bdcf7d5a4db5fd678bd92d8056b02
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.a,PROD)
-- cause: lacks-start-facets
-  reason: WE LACK THIS. When an operator's facets for its end raise, official still has those for its start.
-  where:
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/facet-schemes
-    - listener/hidden-datasets
-    - listener/hidden-prefix
-    - listener/local-files
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:hive,raw.b,PROD)
 - cause: lost-worker
   reason: Official sends nothing of a run or a step that is failed from outside, unless it has the task's own definition.
     We end the run, and keep the job's lineage.
@@ -2622,13 +2583,6 @@ divergences:
     - airflow3.4-ol2.20
     cases:
     - listener/odd-sql
-    added:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:generic,shop.sales.orders,PROD),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:generic,shop.sales.totals,PROD),id)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,odd_sql,prod),no_dialect)
-      edge: column
-      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:generic,shop.sales.orders,PROD),id)
-      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:generic,shop.sales.totals,PROD),id)
     missing:
     - urn:li:dataset:(urn:li:dataPlatform:mysql,crm.sales.orders,PROD)
     - urn:li:dataset:(urn:li:dataPlatform:mysql,crm.sales.totals,PROD)
@@ -2681,3 +2635,70 @@ divergences:
     - teradata/statements
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:teradata,totals,PROD): urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,PROD)
+- cause: end-facets-raise
+  reason: When an operator's facets for its end raise, official 1.6 loses those for its start too. We keep them.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/facet-schemes
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:hive,raw.b,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),raising)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,raw.b,PROD)
+    - of: urn:li:dataProcessInstance:4d96e0c4b66ddd5786c26e562a29f8d6
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:hive,raw.b,PROD)
+- cause: failed-sql
+  reason: We parse the SQL of a task that failed before its query. Official has no tables then.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/athena-unreachable
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena_unreachable,prod),no_connection)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena_unreachable,prod),no_connection)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataProcessInstance:197a058ab66da05af873b006b5ee9d9a
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - of: urn:li:dataProcessInstance:197a058ab66da05af873b006b5ee9d9a
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+- cause: sqlite-in-memory
+  reason: Official finds no table on a SQLite connection that names no file. We name it in the schema `main`.
+  where:
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/odd-sql
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:sqlite,main.t,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,odd_sql,prod),in_memory)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.t,PROD)
+    - of: urn:li:dataProcessInstance:de5e49d89fc26e74301aa1f3699852ae
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.t,PROD)
+- cause: unknown-dialect
+  reason: For a dialect that its parser does not know, official has no column lineage. We pass on the provider's.
+  where:
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/odd-sql
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:generic,shop.sales.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:generic,shop.sales.totals,PROD),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,odd_sql,prod),no_dialect)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:generic,shop.sales.orders,PROD),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:generic,shop.sales.totals,PROD),id)

@@ -107,7 +107,7 @@ def test_a_urn_has_a_problem_exactly_if_a_gms_would_drop_it(piece, times, env):
 )
 def test_a_dataset_has_one_name_whoever_names_it(expected, uris, facets):
     found = [*map(naming.from_uri, uris), *(naming.from_openlineage(*facet) for facet in facets)]
-    assert [f"{named.platform},{named.name}" for named in found] == [expected] * len(found)
+    assert [f"{named.platform},{named.name}{named.unknown}" for named in found] == [expected] * len(found)
 
 
 @pytest.mark.parametrize(
