@@ -28,6 +28,7 @@ emitters:
   official:
     airflow:
       entities: datahub_airflow_plugin.entities
+      ignores_column_facets: true
       preload:
         - datahub.api.entities.dataprocess.dataprocess_instance
         - datahub.ingestion.graph.client
@@ -57,6 +58,7 @@ emitters:
   lite:
     airflow:
       entities: datahub_airflow_plugin_lite.entities
+      ignores_column_facets: true
       # Lite gives up on facets after 5 s, which a busy machine could reach. A case's deadline comes first.
       raised_limits: {openlineage_timeout_sec: 3600}
       lacks:

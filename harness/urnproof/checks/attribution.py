@@ -13,7 +13,7 @@ from urnproof.checks.coverage import (
     NO_DATASET,
     NO_HOST,
     NOT_CHECKED,
-    UNKNOWN,
+    UNKNOWN_MARKS,
     Task,
     TaskKey,
 )
@@ -24,11 +24,11 @@ from urnproof.metadata.snapshot import Loss, Snapshot
 
 # Of several reasons not to trust what was captured of a task, the one nearest to the cause is given.
 # `lost` and `name` are found here, and the others by a driver.
-_RANKS = ("pipeline", "template", "lost", "unknown", "plugin", "name", "state", "partial")
+_RANKS = ("pipeline", "template", "lost", "unknown", "plugin", "name", "state", "partial", "columns")
 _DOUBTFUL_NAMES = [
     (re.compile(r"\{\{|\{%"), "the plugin sent a name with a template that it did not render"),
     (re.compile("<leaked secret>"), "a name holds a secret, so a change in that part would not be seen"),
-    (re.compile(UNKNOWN, re.IGNORECASE), "a name holds a value that is not known without running it"),
+    (UNKNOWN_MARKS, "a name holds a value that is not known without running it"),
     (re.compile(re.escape(NO_HOST)), "a name holds the address of a connection that may not be dialled"),
 ]
 
@@ -104,10 +104,13 @@ class Attribution:
             key = defined.pipeline, defined.task
             own = [doubt for place in (key, (key[0], ""), ("", "")) for doubt in by_place.get(place, ())]
             own = [doubt for doubt in own if defined.declares or not doubt.if_declared]
-            why = min(own, key=lambda doubt: _RANKS.index(doubt.rank)).why if own else ""
-            if not why and defined.declares and key not in self.datasets:
-                why = NO_DATASET
-            outcome = NOT_CHECKED if why else COMPARED if key in self.datasets else DECLARES_NONE
+            nearest = min(own, key=lambda doubt: _RANKS.index(doubt.rank), default=None)
+            if nearest and nearest.rank != "columns":
+                outcome, why = NOT_CHECKED, nearest.why
+            elif key in self.datasets:
+                outcome, why = COMPARED, nearest.why if nearest else ""
+            else:
+                outcome, why = (NOT_CHECKED, NO_DATASET) if defined.declares else (DECLARES_NONE, "")
             tasks.append(Task(*key, defined.operator, outcome, why))
         return tasks
 

@@ -1,5 +1,6 @@
 """What became of each task: its lineage was compared, it declares none, or it was not checked, and why."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
@@ -16,6 +17,8 @@ NOT_CHECKED: Outcome = "not checked"
 # What a cell gets for a value that it cannot know, and for an address that it must not dial.
 UNKNOWN = "urnproof_unknown"
 NO_HOST = "127.0.0.77"
+# That value in a name, perhaps respelled, or as the number that a template gets for it.
+UNKNOWN_MARKS = re.compile(r"urnproof.?unknown|918273645", re.IGNORECASE)
 
 NO_DATASET = "it declares lineage, but the plugin sent no dataset for it"
 
@@ -26,7 +29,8 @@ TaskKey = tuple[str, str]
 class Task(msgspec.Struct, frozen=True, omit_defaults=True):
     """What became of one task.
 
-    If it was not checked, `why` is the cause, and `accepted` the user's reason to allow that.
+    If it was not checked, `why` is the cause, and `accepted` the user's reason to allow that. A task that was
+    compared has them if its columns were not checked.
     """
 
     pipeline: str
@@ -64,12 +68,13 @@ class Counts(msgspec.Struct, frozen=True):
     @classmethod
     def of(cls, tasks: Collection[Task]) -> "Counts":
         tally = Counter(task.outcome for task in tasks)
-        accepted = sum(bool(task.accepted) for task in tasks)
+        accepted = sum(bool(task.accepted) for task in tasks if task.outcome == NOT_CHECKED)
         return cls(tally[COMPARED], tally[DECLARES_NONE], tally[NOT_CHECKED], accepted)
 
 
 class Totals(Counts, frozen=True):
     not_loaded: int = 0
+    columns_not_checked: int = 0
     by_operator: dict[str, Counts] = {}
 
 
@@ -101,15 +106,16 @@ class Coverage(msgspec.Struct, frozen=True, omit_defaults=True):
         return Totals(
             **msgspec.structs.asdict(whole),
             not_loaded=len(self.unread),
+            columns_not_checked=sum(task.outcome == COMPARED for task in self.tasks if task.why),
             by_operator={operator: Counts.of(tasks) for operator, tasks in most_first},
         )
 
     @property
     def gaps(self) -> list[Task | Unread]:
-        """Every task that was not checked and every file that was not loaded, whether or not it
-        is accepted.
+        """Every task that was not checked, wholly or in its columns, and every file that was not loaded,
+        whether or not it is accepted.
         """
-        return [*self.unread, *(task for task in self.tasks if task.outcome == NOT_CHECKED)]
+        return [*self.unread, *(task for task in self.tasks if task.why)]
 
     @property
     def open_gaps(self) -> list[Task | Unread]:
@@ -118,9 +124,10 @@ class Coverage(msgspec.Struct, frozen=True, omit_defaults=True):
     @property
     def shortfall(self) -> str | None:
         """Why finding no difference would prove too little. None if enough was compared."""
-        tasks = sum(isinstance(gap, Task) for gap in self.open_gaps)
-        files = len(self.open_gaps) - tasks
+        kinds = Counter(gap.outcome if isinstance(gap, Task) else None for gap in self.open_gaps)
+        tasks, columns, files = kinds[NOT_CHECKED], kinds[COMPARED], kinds[None]
         causes = [f"{count(tasks, 'task')} not checked"] * bool(tasks)
+        causes += [f"the columns of {count(columns, 'task')} not checked"] * bool(columns)
         causes += [f"{count(files, 'file')} not loaded"] * bool(files)
         if not causes and all(task.outcome != COMPARED for task in self.tasks):
             return "no task's lineage was compared"
@@ -132,9 +139,7 @@ class Coverage(msgspec.Struct, frozen=True, omit_defaults=True):
         """
         reasons = dict(acceptances)
         tasks = [
-            msgspec.structs.replace(task, accepted=reasons.get(task.name, ""))
-            if task.outcome == NOT_CHECKED
-            else task
+            msgspec.structs.replace(task, accepted=reasons.get(task.name, "")) if task.why else task
             for task in self.tasks
         ]
         unread = [msgspec.structs.replace(part, accepted=reasons.get(part.name, "")) for part in self.unread]
@@ -163,8 +168,10 @@ def of_both(before: Coverage, after: Coverage) -> Coverage:
         outcomes = {side.outcome for side in sides}
         # If just one side has datasets and the other did not fail, that is a difference, and it was seen.
         harmless = ("", NO_DATASET) if COMPARED in outcomes else ("",)
-        whys = ["" if key not in side or side[key].why in harmless else side[key].why for side in (was, now)]
-        outcome = NOT_CHECKED if any(whys) else COMPARED if COMPARED in outcomes else DECLARES_NONE
+        failed = [side for side in sides if side.outcome == NOT_CHECKED and side.why not in harmless]
+        outcome = NOT_CHECKED if failed else COMPARED if COMPARED in outcomes else DECLARES_NONE
+        whys = [side[key].why if key in side and side[key].outcome == outcome else "" for side in (was, now)]
+        whys = ["" if why in harmless else why for why in whys]
         tasks.append(Task(*key, task.operator, outcome, _sided(*whys)))
     earlier, later = ({part.name: part.why for part in side.unread} for side in (before, after))
     names = sorted(earlier | later)

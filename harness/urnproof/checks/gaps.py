@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from urnproof.checks.coverage import Task, Unread
+from urnproof.checks.coverage import COMPARED, Task, Unread
 from urnproof.diff.findings import printable
 
 _MAX_CAUSES, _MAX_NAMES = 40, 8
 
 
 def label(gap: Task | Unread) -> str:
-    return "not checked" if isinstance(gap, Task) else "not loaded"
+    if isinstance(gap, Unread):
+        return "not loaded"
+    return "columns not checked" if gap.outcome == COMPARED else "not checked"
 
 
 def by_cause(gaps: Iterable[Task | Unread]) -> list[tuple[str, str, str, list[str]]]:

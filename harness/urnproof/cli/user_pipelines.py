@@ -49,6 +49,7 @@ _PER_SIDE: dict[str, dict[str, Any]] = {
     },
     "variables": {"type": _FILE, "help": "Likewise."},
     "python-path": {"multiple": True, "type": _SOURCE, "help": "Another folder of helper modules."},
+    "plugins": {"type": _SOURCE, "help": "Your Airflow plugins. Default: the `plugins` beside `dags`."},
     "env": {**_PAIRS, "help": "A variable for the cell, which inherits none."},
 }
 _SHARED: dict[str, dict[str, Any]] = {
@@ -97,14 +98,14 @@ def _user_options(*, after: bool = False) -> Callable[[Command], Command]:
 def _own(path: Path, given: dict[str, Any]) -> "UserPipelines":
     from urnproof.suite.cases import UserPipelines
 
-    names = ("airflow_cfg", "connections", "variables", "unchecked")
+    names = ("airflow_cfg", "connections", "variables", "unchecked", "plugins", "rules")
     return UserPipelines(
         path=str(path),
         python_path=list(map(str, given["python_path"])),
         execute=given["execute"],
         allow_hosts=list(given["allow_host"]),
         not_secret=list(given["not_secret"]),
-        **{name: str(given[name]) for name in names if given[name]},
+        **{name: str(given[name]) for name in names if given.get(name)},
     )
 
 
@@ -128,6 +129,7 @@ def _plan(path: Path, cell: str, given: dict[str, Any]) -> "Plan":
         given["requirements"],
         given["constraints"],
         options.say,
+        given.get("imported", ()),
     )
     return Plan(
         side,
@@ -136,6 +138,42 @@ def _plan(path: Path, cell: str, given: dict[str, Any]) -> "Plan":
         ),
         frozenset(given["setting"]),
     )
+
+
+def _discover(
+    path: Path | None, before: str | None, after: str, given: dict[str, Any]
+) -> tuple[Path, str, list[str]]:
+    """Fill in the options that were not given from the project in this folder, and say what was found.
+
+    Returns the pipelines, the earlier side, and the pins that are for that side alone.
+    """
+    from urnproof.commands import discovery
+    from urnproof.suite import exports
+    from urnproof.suite.suite import Suite
+
+    suite = Suite.with_cell(given["suite"], after)
+    is_cell = ":" not in after
+    producer, found = discovery.project(Path(), path, suite.cell(after).spec.producer if is_cell else None)
+    said = {"pipelines": str(found.path)}
+    for name, file in found.files.items():
+        if name == "env":
+            given["env"] = exports.environment(file) | given["env"]
+        elif given[name] or (name == "requirements" and not is_cell and before and ":" in before):
+            continue
+        else:
+            given[name] = file
+        said[name.replace("_", ".")] = str(file)
+    given["python_path"] = (*given["python_path"], *found.python_path)
+    given["imported"], pins = found.packages, list[str]()
+    said |= {
+        "imports from": ", ".join(map(str, found.python_path)),
+        "imported packages": ", ".join(found.packages),
+    }
+    if not before:
+        before, pins, why = discovery.earlier(suite, producer, given["requirements"], found.release)
+        said["before"] = " ".join([before, *(f"--with {pin}" for pin in pins), f"({why})"])
+    options.say("\n".join(["Found", *(f"  {name:<19}{text}" for name, text in said.items() if text)]))
+    return found.path, before, pins
 
 
 def _refuse_packages(given: dict[str, Any], prefix: str = "") -> None:
@@ -165,11 +203,12 @@ def _runner(folder: Path, given: dict[str, Any], python: str) -> "Options":
 
 
 @click.command()
-@click.argument("path", type=_SOURCE)
-@click.option("--before", required=True, metavar="CELL", help=_CELL)
-@click.option("--after", required=True, metavar="CELL", help="Likewise.")
+@click.argument("path", type=_SOURCE, required=False)
+@click.option("--after", required=True, metavar="CELL", help=_CELL)
+@click.option("--before", metavar="CELL", help="Likewise. Default: the versions that your project pins.")
 @click.option("--after-path", type=_SOURCE, help="The pipelines of the later side, if they are elsewhere.")
 @click.option("--catalog", type=_FILE, help="An MCP file. Marks edges to datasets that it lacks.")
+@click.option("--rules", type=_FILE, help="Says which arguments of pods and callables name a dataset.")
 @_strict
 @click.option(
     "--out",
@@ -184,8 +223,8 @@ def _runner(folder: Path, given: dict[str, Any], python: str) -> "Options":
 @options.jobs
 @options.suite
 def compare(
-    path: Path,
-    before: str,
+    path: Path | None,
+    before: str | None,
     after: str,
     after_path: Path | None,
     catalog: Path | None,
@@ -194,11 +233,17 @@ def compare(
 ) -> None:
     """List the URNs of your own DAGs or jobs that an upgrade or a switch would move.
 
+    Without PATH or --before, the project in this folder supplies them, and its requirements, plugins,
+    variables and connections.
+
     Importing them runs their top-level code. No task body runs, and none of your servers is dialled.
     """
     from urnproof.commands import compare
     from urnproof.files import write_atomically
 
+    pins: list[str] = []
+    if not (path and before):
+        path, before, pins = _discover(path, before, after, given)
     later = {
         key.removeprefix("after_"): value
         for key, value in given.items()
@@ -209,7 +254,8 @@ def compare(
         "setting": given["setting"] | given["after_setting"],
         "env": given["env"] | given["after_env"],
     }
-    plans = _plan(path, before, given), _plan(after_path or path, after, given | later)
+    earlier = given | {"with": (*pins, *given["with"])}
+    plans = _plan(path, before, earlier), _plan(after_path or path, after, given | later)
     if plans[1].side.interpreter:
         _refuse_packages(given, "after_")
     if all(plan.side.interpreter for plan in plans):
@@ -270,7 +316,7 @@ def init(path: Path | None, cells: tuple[str, ...], into: Path, jobs: int | None
 
     PATH is `dags` if there is such a folder. With none, the suite gets an example DAG.
     """
-    from urnproof.commands import init
+    from urnproof.commands import capture, init
     from urnproof.environments import user_environment
     from urnproof.results.model import Results
     from urnproof.suite.suite import Suite, reference_folder
@@ -279,15 +325,17 @@ def init(path: Path | None, cells: tuple[str, ...], into: Path, jobs: int | None
     reference = Suite(reference_folder())
     names = cells or [init.newest_cell(reference, init.orchestrator_of(path))]
     packages = given["with"], given["requirements"], given["constraints"]
-    chosen = [
-        user_environment.resolve(reference, reference.cell(name).name, *packages, options.say).cell
+    running = options.for_runner(init.log_folder(into), jobs)
+    sides = [
+        user_environment.resolve(reference, reference.cell(name).name, *packages, options.say)
         for name in names
     ]
+    chosen = [capture.settled(side, running).cell for side in sides]
     made = init.files(
         into, chosen, _own(path or into / "dags", given), given["env"], _settings(given), example=not path
     )
     # The case has no secret from --env. Where a host may be dialled, it takes them from here.
     os.environ.update({name: value for name, value in given["env"].items() if given["allow_host"]})
-    results = init.create(into, made, options.for_runner(init.log_folder(into), jobs))
+    results = init.create(into, made, running)
     click.echo(init.summary(into, list(made), results))
     sys.exit(Results(results=results).exit_code)

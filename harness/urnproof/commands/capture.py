@@ -1,6 +1,7 @@
 """`urnproof capture`: run the user's own DAGs or jobs once in a cell, and keep what the plugin sent."""
 
 import dataclasses
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,11 +13,14 @@ from urnproof.checks.coverage import Coverage
 from urnproof.checks.gaps import gap_lines
 from urnproof.diff.findings import count, printable, render
 from urnproof.diff.snapshots import loss_findings
+from urnproof.environments import user_locks
+from urnproof.environments.installer import Installer
 from urnproof.environments.user_environment import Side
 from urnproof.errors import RunError
 from urnproof.files import write_atomically
 from urnproof.processes import Processes
 from urnproof.render import coverage
+from urnproof.reporters.masking import replace_url_secrets
 from urnproof.runner import session
 from urnproof.runner.execution import Execution, Work, unknown_setting
 from urnproof.runner.judging import stale_acceptances
@@ -45,6 +49,29 @@ def spec_for(
         deadline=deadline,
     )
     return cases.with_user_config(given, Path(), say)
+
+
+@contextmanager
+def resolving(options: Options, processes: Processes) -> Iterator[Installer]:
+    """An installer for resolving a user's packages, which comes before anything is installed."""
+    options.status("resolving your packages")
+    # uv's output may quote a URL with a password, so no log keeps it.
+    with tempfile.NamedTemporaryFile(prefix="urnproof-", buffering=0) as log:
+        try:
+            yield Installer(processes, log)
+        except RunError as error:
+            raise RunError(replace_url_secrets(str(error))) from None
+
+
+def is_installed_by_us(side: Side, options: Options) -> bool:
+    return not (side.interpreter or (options.image and options.image.has(side.cell.spec.producer)))
+
+
+def settled(side: Side, options: Options) -> Side:
+    if not is_installed_by_us(side, options):
+        return side
+    with Processes() as processes, resolving(options, processes) as installer:
+        return Side(user_locks.settled(side.cell, installer, options.say))
 
 
 @contextmanager
@@ -84,6 +111,7 @@ def capturing(
 
 def capture(side: Side, spec: Spec, options: Options) -> Execution:
     name = side.cell.name if side.interpreter is None else "own"
+    side = settled(side, options)
     with Processes() as processes, capturing(side, spec, options, processes, name) as (executed, _):
         return executed
 

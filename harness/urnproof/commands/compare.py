@@ -1,5 +1,6 @@
 """`urnproof compare`: two captures of the user's pipelines, and what moves between them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -8,22 +9,32 @@ from typing import NamedTuple
 
 from packaging.requirements import Requirement
 
-from urnproof.checks import coverage
-from urnproof.commands.capture import Again, capturing, require_settings
+from urnproof.checks import coverage, stated_lineage
+from urnproof.checks.coverage import UNKNOWN_MARKS
+from urnproof.commands.capture import (
+    Again,
+    capturing,
+    is_installed_by_us,
+    require_settings,
+    resolving,
+    settled,
+)
 from urnproof.diff import migration
 from urnproof.diff.catalog import Catalog
 from urnproof.diff.graph import Graph, mentioned
 from urnproof.diff.migration import Migration
+from urnproof.environments import user_locks
 from urnproof.environments.user_environment import Side
 from urnproof.errors import InputError, RunError
 from urnproof.files import write_atomically
 from urnproof.gms.replay import read_datasets
 from urnproof.metadata import urns, validation
 from urnproof.processes import Processes
-from urnproof.render.comparison import Comparison
+from urnproof.render.comparison import Beside, Comparison
+from urnproof.runner import task_notes
 from urnproof.runner.execution import Execution
 from urnproof.runner.options import Options
-from urnproof.suite.cases import Spec
+from urnproof.suite.cases import LoadedPipelines, Spec
 from urnproof.suite.matrix import Cell
 
 _SIDES = ("before", "after")
@@ -45,8 +56,8 @@ def read_catalog(path: Path) -> Catalog:
 
 
 def compare(before: Plan, after: Plan, catalog: Catalog | None, options: Options) -> Comparison:
-    plans = (before, after)
     _require_comparable(before, after, options)
+    plans = before, after = _settled(before, after, options)
     # Task bodies may share files, so they never run on both sides at once.
     at_once = 1 if before.spec.own and before.spec.own.execute else 2
     with ExitStack() as stack, Processes() as processes, ThreadPoolExecutor(at_once) as pool:
@@ -73,7 +84,7 @@ def compare(before: Plan, after: Plan, catalog: Catalog | None, options: Options
                 owner = executed.attribution.owner(urn) if cut_short else None
                 return owner is not None and owner[0] in cut_short and owner not in captured
 
-            return migration.lasting(executed.attribution.graph, left_out)
+            return migration.lasting(executed.attribution.graph, left_out, _is_made_up_column)
 
         graphs = lasting(was), lasting(now)
         instances = {str(plan.spec.settings.get("platform_instance")) for plan in plans}
@@ -89,7 +100,38 @@ def compare(before: Plan, after: Plan, catalog: Catalog | None, options: Options
         f"{aspect} ({name})" for name, side in zip(_SIDES, (was, now), strict=True) for aspect in side.leaks
     ]
     names = [plan.side.cell.name for plan in plans]
-    return Comparison(names[0], names[1], len(compared), found, remedies, seen, stale, leaks, catalog)
+    beside = _beside(was, now, after.spec, options.say)
+    return Comparison(names[0], names[1], len(compared), found, remedies, seen, stale, leaks, catalog, beside)
+
+
+def _settled(before: Plan, after: Plan, options: Options) -> tuple[Plan, Plan]:
+    if not all(is_installed_by_us(plan.side, options) for plan in (before, after)):
+        return before._replace(side=settled(before.side, options)), after._replace(
+            side=settled(after.side, options)
+        )
+    with Processes() as processes, resolving(options, processes) as installer:
+        earlier, later = user_locks.settled_pair(before.side.cell, after.side.cell, installer, options.say)
+    return before._replace(side=Side(earlier)), after._replace(side=Side(later))
+
+
+def _beside(was: Execution, now: Execution, later: Spec, say: Callable[[str], None]) -> Beside:
+    assert isinstance(later.own, LoadedPipelines)
+    stated = list(task_notes.stated(now.task_notes, later.own.listed_rules))
+    for number in sorted(set(range(len(later.own.listed_rules))) - {rule for rule, _ in stated}):
+        say(f"{later.own.rules}: rules[{number}] names no dataset of any task")
+    missing = stated_lineage.missing((edge for _, edge in stated), now.attribution.datasets)
+    by_task = defaultdict(list)
+    for edge in missing:
+        by_task[edge.pipeline, edge.task].append(edge.dataset)
+    families = task_notes.families(now.task_notes, by_task)
+    for side in (was, now):
+        families |= task_notes.families(side.task_notes, side.attribution.datasets)
+    return Beside(missing, families, task_notes.respelled_assets(was.task_notes, now.task_notes))
+
+
+def _is_made_up_column(urn: str) -> bool:
+    """A parser takes an unknown value in a select list for a column."""
+    return urn.startswith("urn:li:schemaField:") and bool(UNKNOWN_MARKS.search(urn.rpartition(",")[2]))
 
 
 def _require_comparable(before: Plan, after: Plan, options: Options) -> None:

@@ -95,7 +95,7 @@ def files(
 
     paths = {
         name: from_case(path)
-        for name in ("path", "airflow_cfg", "connections", "variables", "unchecked")
+        for name in ("path", "airflow_cfg", "connections", "variables", "unchecked", "plugins")
         if (path := getattr(own, name))
     }
     own = msgspec.structs.replace(own, python_path=list(map(from_case, own.python_path)), **paths)
@@ -114,9 +114,7 @@ def files(
             cell.spec, emitters={OFFICIAL: cell.requirement}, **changes
         )
         # The lock is resolved again from these pins.
-        made[root / "fixtures" / "locks" / cell.lock.name] = (
-            f"{cell.constraints}\n{read_text(cell.lock)}".lstrip().encode()
-        )
+        made[root / "fixtures" / "locks" / cell.lock.name] = (cell.resolved or read_text(cell.lock)).encode()
     made[root / "matrix.yaml"] = _yaml(
         {
             "format": 1,

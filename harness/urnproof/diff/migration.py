@@ -40,17 +40,19 @@ class Migration(NamedTuple):
     compared: int
 
 
-def lasting(whole: Graph, left_out: Callable[[str], bool]) -> Graph:
+def lasting(
+    whole: Graph, left_out: Callable[[str], bool], is_made_up: Callable[[str], bool] = lambda urn: False
+) -> Graph:
     """The part of a graph that lasts between runs: flows, jobs, datasets and their lineage.
 
-    `left_out` says of a flow, a job or a run whether to drop it.
+    `left_out` says of a flow, a job or a run whether to drop it, and `is_made_up` says so of a column.
     """
     edges, hidden, linked, removed = {}, set(), set[str](), set()
     for edge, source in whole.edges.items():
         if edge.kind == "removed":
             removed.add(edge.of)
         elif edge.kind in (*TABLE_KINDS, "after", "column"):
-            if left_out(edge.of):
+            if is_made_up(edge.to) or left_out(edge.of):
                 hidden.add(edge.to)
             elif urns.entity_type(edge.of) in NAMED:
                 edges[edge] = source

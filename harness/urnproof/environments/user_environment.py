@@ -13,6 +13,7 @@ from urnproof.errors import InputError
 from urnproof.producers import USER_TITLES
 from urnproof.suite import locks
 from urnproof.suite.matrix import Cell
+from urnproof.suite.requirement_files import Say
 from urnproof.suite.suite import Suite
 
 
@@ -27,7 +28,8 @@ def resolve(
     pins: Sequence[str],
     listed: Path | None,
     constraints: Path | None,
-    say: user_packages.Say,
+    say: Say,
+    imported: Sequence[str] = (),
 ) -> Side:
     """The side that `name` stands for: a cell, `python:PATH` or `image:NAME`.
 
@@ -44,7 +46,11 @@ def resolve(
     if cell.requirement is None or not cell.spec.producer.runs_user_pipelines:
         raise InputError(f"{cell.name} has no plugin for {USER_TITLES}, so there is nothing to capture")
     locks.read(cell)
-    return Side(user_packages.customised(cell, pins, listed, constraints, say))
+    if pins or listed or imported:
+        # The user's packages may bring what another stack leaves out, as it is huge or needs a compiler.
+        without = sorted({name for stack in suite.matrix.stacks.values() for name in stack.without})
+        cell = dataclasses.replace(cell, spec=msgspec.structs.replace(cell.spec, without=without))
+    return Side(user_packages.customised(cell, pins, listed, constraints, say, imported))
 
 
 def _own(suite: Suite, name: str, found: Interpreter) -> Side:

@@ -2,58 +2,19 @@
 
 import dataclasses
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 
 from urnproof.errors import InputError
-from urnproof.files import read_text
+from urnproof.suite import requirement_files
 from urnproof.suite.matrix import Cell, distribution
-
-_OPTION = re.compile(r"(-r|--requirement|-c|--constraint)[ =]*(.+)")
-_MAX_NESTING = 20
-
-Say = Callable[[str], None]
+from urnproof.suite.requirement_files import Line, Say, checked
 
 
-def _lines(path: Path, constraints: bool, say: Say, depth: int = 0) -> Iterator[tuple[str, bool]]:
-    """Each requirement of a file in pip's form, and whether it only constrains."""
-    if depth > _MAX_NESTING:
-        raise InputError(f"{path}: files include each other more than {_MAX_NESTING} deep")
-    for line in read_text(path).replace("\\\n", " ").splitlines():
-        line = re.sub(r"(^|\s)#.*|\s--hash[= ]\S+", "", line).strip()
-        if option := _OPTION.fullmatch(line):
-            target, constrains = option[2].strip("\"'"), "c" in option[1][:3]
-            if "://" not in target:
-                yield from _lines(path.parent / target, constraints or constrains, say, depth + 1)
-            elif constrains:
-                # As a rule it is Airflow's own constraints for one release.
-                say(f"{path}: the constraints at {target} are not read, as the cell's lock plays their part")
-            else:
-                raise InputError(
-                    f"{path}: {option[1]} {target}: urnproof reads no URL. Save that file, and name its path"
-                )
-        elif line.startswith("-"):
-            name = re.split("[ =]", line)[0]
-            raise InputError(
-                f"{path}: {name} is not supported. For an index, set UV_INDEX or UV_DEFAULT_INDEX"
-            )
-        elif line:
-            yield checked(line, path), constraints
-
-
-def checked(text: str, where: object) -> str:
-    try:
-        return str(Requirement(text))
-    except InvalidRequirement:
-        raise InputError(
-            f"{where}: '{text}' is not a requirement. Give a folder or a URL as 'name @ URL'"
-        ) from None
-
-
-def _unpinned(text: str) -> str:
+def unpinned(text: str) -> str:
     parsed = Requirement(text)
     return parsed.name + (f"[{','.join(sorted(parsed.extras))}]" if parsed.extras else "")
 
@@ -64,12 +25,14 @@ def customised(
     requirements: Path | None,
     constraints: Path | None,
     say: Say = lambda line: None,
+    imported: Sequence[str] = (),
 ) -> Cell:
     """A copy of the cell with the user's packages.
 
-    `pins` win over the cell's own, which win over the user's files.
+    `pins` win over the cell's own, which win over the user's files. `imported` are packages that the code
+    needs, whether or not a file names them.
     """
-    if not (pins or requirements or constraints):
+    if not (pins or requirements or constraints or imported):
         return cell
     chosen = {
         distribution(requirement): requirement for requirement in (checked(pin, "--with") for pin in pins)
@@ -90,8 +53,10 @@ def customised(
         line
         for path, kind in ((requirements, False), (constraints, True))
         if path
-        for line in _lines(path, kind, say)
+        for line in requirement_files.read(path, say, constrains=kind)
     ]
+    named = {distribution(line.text) for line in lines if not line.constrains} | packages.keys()
+    lines += [Line(name) for name in imported if name not in named]
     rivals = cell.rivals if cell.spec.producer.loads_installed_plugins else frozenset()
     added, kept, overruled = [], [], {}
     for line, constrains in lines:
@@ -103,8 +68,11 @@ def customised(
         if constrains:
             kept += [] if follows else [line]
         elif name not in rivals and name != cell.distribution:
-            added.append(_unpinned(line) if follows and not Requirement(line).url else line)
-    spec = msgspec.structs.replace(cell.spec, python=python, packages=[*packages.values(), *added])
+            added.append(unpinned(line) if follows and not Requirement(line).url else line)
+    without = [name for name in cell.spec.without if name not in chosen]
+    spec = msgspec.structs.replace(
+        cell.spec, python=python, packages=[*packages.values(), *added], without=without
+    )
     changes: dict[str, object] = {"requirement": emitter, "source": None} if emitter else {}
-    changes["overruled"] = overruled
+    changes |= {"overruled": overruled, "wishes": tuple(added)}
     return dataclasses.replace(cell, spec=spec, replaced=True, constraints="\n".join(kept), **changes)  # type: ignore[arg-type]

@@ -112,8 +112,8 @@ def prepare(
     if wheels := _wheels(wanted):
         environment = _below_wheels(wanted, wheels, lock, installer, say, python)
     else:
-        is_open = wanted.replaced or wanted.spec.latest
-        lock = _resolved(wanted, lock, installer, say) if is_open else lock
+        if wanted.replaced or wanted.spec.latest:
+            lock = wanted.resolved or installer.resolve(wanted.requirements, wanted.spec, prefer=lock)
         environment = _locked(wanted, lock, installer, say, python)
     environment = _on_image(wanted, environment, image, installer) if image else environment
     for name, wheel in wheels.items():
@@ -160,16 +160,6 @@ def _below_wheels(
 def with_package(base: Environment, requirement: str, python: str, installer: Installer) -> Environment:
     """Add one package as an overlay, without its dependencies."""
     return _overlaid(base, digest(requirement, python), lambda _: [requirement], python, installer)
-
-
-def _resolved(cell: Cell, lock: str, installer: Installer, say: Say) -> str:
-    try:
-        return installer.resolve(cell.requirements, cell.spec, prefer=lock, keep=cell.constraints)
-    except RunError:
-        if not cell.constraints:
-            raise
-    say(f"{cell.name}: the constraints do not fit these releases, so they are only preferred")
-    return installer.resolve(cell.requirements, cell.spec, prefer=f"{cell.constraints}\n{lock}")
 
 
 def _locked(wanted: Locked, lock: str, installer: Installer, say: Say, python: Path | None) -> Environment:

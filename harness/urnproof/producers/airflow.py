@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from urnproof.producers import airflow_project
 from urnproof.producers.interface import Api, Producer
+from urnproof.producers.project import Project
 
 # Keys of `[datahub]` that some release of some plugin reads. One configuration may serve several of them.
 _KNOWN_SETTINGS = frozenset(
@@ -25,6 +27,9 @@ class AirflowApi(Api, frozen=True, kw_only=True):
     entities: str | None = None
     # Libraries to import once, before forking, so that each case need not.
     preload: list[str] = []
+    # It takes no column lineage from OpenLineage's facets, so it loses none where a table's schema is
+    # unknown.
+    ignores_column_facets: bool = False
 
     @property
     def package(self) -> str | None:
@@ -53,6 +58,19 @@ class Airflow(Producer):
 
     def is_released_together(self, distribution: str) -> bool:
         return distribution in ("apache-airflow-core", "apache-airflow-task-sdk")
+
+    def is_tied_to_major_release(self, distribution: str) -> bool:
+        return distribution.startswith("apache-airflow-providers-") or distribution == "astronomer-cosmos"
+
+    def discover(self, root: Path) -> Project | None:
+        return airflow_project.discover(root)
+
+    def plugins_beside(self, source: Path) -> Path | None:
+        dags = next(
+            (folder for folder in (source.resolve(), *source.resolve().parents) if folder.name == "dags"),
+            None,
+        )
+        return dags.with_name("plugins") if dags and dags.with_name("plugins").is_dir() else None
 
 
 PRODUCER = Airflow()

@@ -5,7 +5,13 @@ from pathlib import Path
 
 from urnproof.errors import InputError
 from urnproof.files import read_text
+from urnproof.producers import project
 from urnproof.producers.interface import Api, Producer
+from urnproof.producers.project import Project
+
+_SETTINGS = ("pyproject.toml", "workspace.yaml", "dagster_cloud.yaml")
+_KEYS = "module_name|root_module|package_name|python_module|python_file|relative_path"
+_MODULE = re.compile(rf"""^[ -]*({_KEYS}) *[=:] *["']?([\w./]+)""", re.MULTILINE)
 
 
 class DagsterApi(Api, frozen=True, kw_only=True):
@@ -41,11 +47,10 @@ class Dagster(Producer):
     def definitions(self, given: Path) -> Path:
         if not given.is_dir():
             return given
-        project = given / "pyproject.toml"
-        named = project.exists() and re.search(
-            r"""^module_name *= *["']([\w.]+)""", read_text(project), re.MULTILINE
-        )
-        module = named[1].replace(".", "/") if named else "definitions"
+        settings = "\n".join(read_text(path) for name in _SETTINGS if (path := given / name).is_file())
+        named = _MODULE.search(settings)
+        module = named[2].removesuffix(".py").replace(".", "/") if named else "definitions"
+        module += "/definitions" if named and named[1] == "root_module" else ""
         patterns = [f"{root}{module}{end}" for root in ("", "src/") for end in (".py", "/__init__.py")]
         for pattern in (*patterns, "__init__.py", "[!.]*/definitions.py", "src/*/definitions.py"):
             if len(found := sorted(given.glob(pattern))) == 1:
@@ -53,6 +58,14 @@ class Dagster(Producer):
         raise InputError(
             f"{given}: the folder has no definitions.py, or several; name the file that holds the definitions"
         )
+
+    def discover(self, root: Path) -> Project | None:
+        found = project.requirements([root])
+        files = {"requirements": found, "env": project.first([root], [".env"])}
+        if not (found and self.is_used_by(found.read_bytes())) and not any(root.glob("definitions.py")):
+            return None
+        given = {name: path for name, path in files.items() if path}
+        return Project(self.definitions(root), given, project.import_folders([root]))
 
     def import_root(self, definitions: Path) -> Path:
         root = super().import_root(definitions)

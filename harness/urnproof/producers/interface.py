@@ -7,6 +7,7 @@ from typing import NamedTuple
 from urnproof.checks.invariants import Violation
 from urnproof.documents import Document
 from urnproof.metadata.snapshot import Snapshot
+from urnproof.producers.project import Project
 
 Setting = str | bool | int | float
 
@@ -89,6 +90,18 @@ class Producer:
     def definitions(self, given: Path) -> Path:
         """The file or folder that the driver loads, for a path that a user gave."""
         return given
+
+    def is_tied_to_major_release(self, distribution: str) -> bool:
+        """Whether a version that was pinned for one major release may install on another, and fail there."""
+        return False
+
+    def discover(self, root: Path) -> Project | None:
+        """The project in this folder, if it is one of this producer's."""
+        return None
+
+    def plugins_beside(self, source: Path) -> Path | None:
+        """The folder of the user's plugins that goes with these pipelines, if there is one."""
+        return None
 
     def import_root(self, definitions: Path) -> Path:
         """The folder that holds all the code which those definitions can import from their own project."""

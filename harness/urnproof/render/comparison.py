@@ -3,14 +3,15 @@
 import csv
 import io
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
 
 from urnproof.checks.coverage import Coverage, Task
-from urnproof.checks.gaps import by_cause, gap_lines
+from urnproof.checks.gaps import by_cause, gap_lines, label
+from urnproof.checks.stated_lineage import Stated
 from urnproof.diff.catalog import Catalog
 from urnproof.diff.findings import count, printable
 from urnproof.diff.graph import Edge
@@ -21,6 +22,7 @@ from urnproof.metadata.urns import short_name
 from urnproof.render import coverage, page
 
 _SHOWN = 8
+_FAMILY = "A name with {date} stands for a family: each run date has a dataset of its own"
 _VERBS = {"input": "reads", "output": "writes", "after": "runs after", "upstream": "comes from"}
 
 
@@ -31,6 +33,18 @@ class Group(NamedTuple):
     advice: str
     columns: tuple[str, str]
     rows: list[tuple[str, str]]
+
+
+class Beside(NamedTuple):
+    """What was found beside the plugins' own lineage. None of it changes the exit code.
+
+    `missing` are stated edges that the later plugin does not send. `families` maps a name that holds the
+    run's date to its pattern. `assets` are the old and the new URIs of Airflow's Assets.
+    """
+
+    missing: Sequence[Stated] = ()
+    families: Mapping[str, str] = {}
+    assets: Sequence[tuple[str, str]] = ()
 
 
 def _name(urn: str) -> str:
@@ -63,6 +77,7 @@ class Comparison:
     stale: list[str]
     leaks: list[str]
     catalog: Catalog | None
+    beside: Beside = field(default_factory=Beside)
 
     @property
     def exit_code(self) -> Exit:
@@ -96,6 +111,31 @@ class Comparison:
         return verdict + (f"; {count(len(self.stale), 'stale acceptance')}" if self.stale else "")
 
     def groups(self) -> Iterator[Group]:
+        """Every section, with a dated name shown as its family."""
+        families = self.beside.families
+        for group in (*self._moves(), *self._findings_beside()):
+            rows = [
+                (families.get(first, first), families.get(second, second)) for first, second in group.rows
+            ]
+            advice = ". ".join(filter(None, [group.advice, _FAMILY * (rows != group.rows)]))
+            yield group._replace(advice=advice, rows=rows)
+
+    def _findings_beside(self) -> Iterator[Group]:
+        if rows := list(self.beside.assets):
+            title = (
+                f"{count(len(rows), 'Asset URI')} renamed: dots and slashes change places between its parts"
+            )
+            advice = "Cosmos writes dots on Airflow 2 and slashes on 3. Change any schedule on the old URI"
+            yield Group(title, advice, ("before", "after"), rows)
+        if rows := [
+            (f"{edge.pipeline}.{edge.task} {edge.verb}", edge.dataset) for edge in self.beside.missing
+        ]:
+            advice = "The plugin does not send them. Declare them as inlets and outlets"
+            yield Group(
+                f"{count(len(rows), 'edge')} that the catalog is missing", advice, ("from", "to"), rows
+            )
+
+    def _moves(self) -> Iterator[Group]:
         by_cause: dict[tuple[int, str, str, str], list[Change]] = defaultdict(list)
         for change in self.migration.entities:
             order = 0 if change.old and change.new else 1 if change.old else 2
@@ -168,6 +208,9 @@ class Comparison:
             "changes": [change._asdict() for change in self.migration.entities],
             "edges_lost": [edge._asdict() for edge in self.migration.lost],
             "edges_gained": [edge._asdict() for edge in self.migration.gained],
+            "missing_lineage": [edge._asdict() for edge in self.beside.missing],
+            "families": self.beside.families,
+            "assets_renamed": [{"old": old, "new": new} for old, new in self.beside.assets],
         }
         return msgspec.json.format(msgspec.json.encode(content)) + b"\n"
 
@@ -176,13 +219,18 @@ class Comparison:
         for cause, old, new in self.migration.entities:
             change = "duplicated" if old and new else "orphaned" if old else "new"
             rows.append([change, urns.entity_type(old or new), cause, old, new, self.remedies.get(old, "")])
+        for edge in self.migration.lost:
+            rows.append(["edge lost", edge.kind, " ".join(_edge(edge)), edge.to, "", ""])
+        for edge in self.migration.gained:
+            rows.append(["edge gained", edge.kind, " ".join(_edge(edge)), "", edge.to, ""])
+        for pipeline, task, verb, name in self.beside.missing:
+            rows.append(["missing", "dataset", f"{pipeline}.{task} {verb} {name}", "", "", ""])
         for gap in self.coverage.gaps:
-            change, kind = ("not checked", "task") if isinstance(gap, Task) else ("not compared", "pipeline")
+            change, kind = (label(gap), "task") if isinstance(gap, Task) else ("not compared", "pipeline")
             rows.append([change, kind, f"{gap.name}: {gap.why}", "", "", ""])
         text = io.StringIO()
         csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_inert, row) for row in rows)
-        # Without the mark, Excel reads UTF-8 as the system's code page.
-        return text.getvalue().encode("utf-8-sig")
+        return text.getvalue().encode()
 
     def to_html(self) -> bytes:
         def cells(columns: tuple[str, str], row: tuple[str, str]) -> Iterable[page.Marked | None]:
@@ -206,11 +254,9 @@ class Comparison:
         )
 
     def _unseen(self) -> Iterator[Group]:
-        for label, why, accepted, names in by_cause(self.coverage.gaps):
+        for kind, why, accepted, names in by_cause(self.coverage.gaps):
             advice = accepted and f"Accepted: {accepted}"
-            yield Group(
-                f"{len(names):,} {label}: {why}", advice, ("name", ""), [(name, "") for name in names]
-            )
+            yield Group(f"{len(names):,} {kind}: {why}", advice, ("name", ""), [(name, "") for name in names])
         if self.leaks:
             yield Group(
                 "The plugin sent a secret", "", ("aspect", ""), [(aspect, "") for aspect in self.leaks]

@@ -20,6 +20,8 @@ def headline(coverage: Coverage, results: Sequence[Result] = ()) -> str:
     )
     line = line if coverage.tasks else "No task is counted"
     line += f" ({totals.accepted:,} accepted)" if totals.accepted else ""
+    if totals.columns_not_checked:
+        line += f"; the columns of {totals.columns_not_checked:,} not checked"
     line += f"; {count(totals.not_loaded, 'file')} not loaded" if totals.not_loaded else ""
     unrun = sum(
         not result.coverage and result.verdict in (Verdict.ERROR, Verdict.SKIPPED) for result in results

@@ -22,6 +22,7 @@ from urnproof.gms.server import REMOVED, MockGms, Request
 from urnproof.metadata.snapshot import Snapshot
 from urnproof.runner import phases
 from urnproof.runner.forkserver import ForkServer
+from urnproof.runner.task_notes import TaskNote
 from urnproof.suite import connections
 from urnproof.suite.cases import LoadedPipelines, Spec
 from urnproof.suite.matrix import Cell
@@ -50,6 +51,7 @@ class Note(msgspec.Struct, frozen=True):
     seconds: float = 0
     threads: int = 0
     doubt: Doubt | None = None
+    of_task: TaskNote | None = None
     dialled: int | None = None
     read: str | None = None
     untraced: str | None = None
@@ -109,7 +111,16 @@ class Execution:
 
     @cached_property
     def attribution(self) -> Attribution:
-        return Attribution(self.snapshot, self.tasks, self.instance)
+        silent = {note.key for note in self.task_notes if note.gives_none}
+        tasks = [
+            msgspec.structs.replace(task, declares=False) if (task.pipeline, task.task) in silent else task
+            for task in self.tasks
+        ]
+        return Attribution(self.snapshot, tasks, self.instance)
+
+    @cached_property
+    def task_notes(self) -> list[TaskNote]:
+        return [note.of_task for note in self.journal if note.of_task]
 
     @cached_property
     def coverage(self) -> Coverage:
@@ -277,6 +288,11 @@ def _own_job(work: Work) -> dict[str, Any] | None:
         "python_path": own.python_path,
         "execute": own.execute,
         "for_hooks": own.for_hooks,
+        "reachable": sorted(spec.connections.keys() - own.for_hooks.keys()),
+        "plugins": own.plugins,
+        "rules": [
+            {"operator": rule.operator, "tasks": rule.tasks, "keys": rule.keys} for rule in own.listed_rules
+        ],
         "must_read": sorted(spec.settings.keys() - spec.producer.tolerated_settings),
         "deadline": spec.deadline,
         "workers": work.workers,
@@ -308,6 +324,8 @@ def _read_outcome(text: str, secrets: Secrets) -> _Outcome:
                 "why": secrets.mask(doubt.why),
             }
             whole.journal[at] = Note(doubt=msgspec.structs.replace(doubt, **names))
+        elif note.of_task:
+            whole.journal[at] = msgspec.convert(masked(plain["journal"][at], mask), Note)
         elif note.refused:
             whole.journal[at] = Note(refused=secrets.mask(note.refused))
     return whole

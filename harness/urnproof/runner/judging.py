@@ -22,6 +22,11 @@ from urnproof.runner.execution import Execution
 from urnproof.suite.cases import Spec
 from urnproof.suite.suite import Pair
 
+_RECORD_AGAIN = (
+    "If these tasks were not checked when the golden was recorded, they are seen now. "
+    "Run `urnproof record` again, and `urnproof accept`."
+)
+
 
 @dataclass(frozen=True)
 class Judgement:
@@ -72,6 +77,8 @@ def of_emitter(
     reason = unproved(seen) if spec.own else None
     if reason and (not findings or _may_be_unloaded(findings, compared, seen, executed)):
         verdict = Verdict.ERROR
+    if spec.own and (stale_names or (compared and compared.delta.added_edges)):
+        reason = "\n".join(filter(None, [reason, _RECORD_AGAIN]))
     is_wrong = bool(wrong) or any(violation.check == "truth" for violation in violations)
     result = Result(
         pair.cell.name,

@@ -20,9 +20,10 @@ from urnproof.gms.faults import Fault
 from urnproof.metadata.schema import registry
 from urnproof.producers import PRODUCERS
 from urnproof.producers.interface import Api, Producer, Setting
-from urnproof.suite import unchecked, user_config
+from urnproof.suite import rules, unchecked, user_config
 from urnproof.suite.connections import Connection
 from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell, Orchestrator
+from urnproof.suite.rules import Rule
 from urnproof.suite.secrets import Secrets
 from urnproof.suite.unchecked import Entry
 
@@ -81,6 +82,8 @@ class UserPipelines(Document, frozen=True, kw_only=True):
     connections: str | None = None
     variables: str | None = None
     python_path: list[str] = []
+    plugins: str | None = None
+    rules: str | None = None
     execute: bool = False
     allow_hosts: list[str] = []
     not_secret: list[str] = []
@@ -88,13 +91,14 @@ class UserPipelines(Document, frozen=True, kw_only=True):
 
 
 class LoadedPipelines(UserPipelines, frozen=True, kw_only=True):
-    """A user's own pipelines, with the secrets, restricted connections and acceptances that were read from
-    their files.
+    """A user's own pipelines, with the secrets, restricted connections, acceptances and rules that were read
+    from their files.
     """
 
     secrets: Secrets
     for_hooks: dict[str, Connection]
     accepted: list[Entry]
+    listed_rules: list[Rule]
 
 
 class Spec(Document, frozen=True, kw_only=True):
@@ -252,19 +256,22 @@ def with_user_config(spec: Spec, base: Path, say: Callable[[str], None]) -> Spec
     for name in found.ignored:
         say(f"{name} is ignored: a cell uses only the harness's servers")
     source, *paths = (base / name for name in (own.path, *own.python_path))
-    for path in (source, *paths):
+    plugins = base / own.plugins if own.plugins else spec.producer.plugins_beside(source)
+    for path in filter(None, (source, plugins, *paths)):
         if not path.exists():
             raise InputError(f"{path}: there is no such file or folder")
     source = spec.producer.definitions(source)
     whole_paths: dict[str, Any] = {
         "path": str(source.resolve()),
         "python_path": [str(path.resolve()) for path in paths],
+        "plugins": plugins and str(plugins.resolve()),
     }
     own = LoadedPipelines(
         **msgspec.structs.asdict(own) | whole_paths,
         secrets=found.secrets,
         for_hooks=found.for_hooks,
         accepted=unchecked.load(base / own.unchecked) if own.unchecked else [],
+        listed_rules=rules.load(base / own.rules) if own.rules else [],
     )
     for name, value in spec.settings.items():
         found.secrets.screen(name, value, found.secrets.withhold)
@@ -282,7 +289,8 @@ def with_user_config(spec: Spec, base: Path, say: Callable[[str], None]) -> Spec
 def source_folders(spec: Spec) -> list[Path]:
     """The folders that a user's own pipelines are imported from."""
     assert spec.own
-    return [spec.producer.import_root(Path(spec.own.path)), *map(Path, spec.own.python_path)]
+    others = filter(None, [*spec.own.python_path, spec.own.plugins])
+    return [spec.producer.import_root(Path(spec.own.path)), *map(Path, others)]
 
 
 def _check(spec: Spec, path: Path, source: Path) -> None:

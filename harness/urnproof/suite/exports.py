@@ -70,16 +70,28 @@ def _entries(path: Path, kind: Kind) -> dict[str, Any]:
     return {str(name): value for name, value in content.items()}
 
 
-def _from_env(text: str, path: Path, kind: Kind) -> dict[str, Any]:
+def environment(path: Path) -> dict[str, str]:
+    """The variables in a `.env` file."""
+    return _assignments(read_text(path), path)
+
+
+def _assignments(text: str, path: Path) -> dict[str, str]:
     from dotenv.parser import parse_stream
 
-    entries = {}
+    found = {}
     for line in parse_stream(io.StringIO(text)):
         if line.error or (line.key and line.value is None):
             # The line may hold a password, so it is not quoted.
             raise InputError(f"{path}: the entry at line {line.original.line} is not NAME=VALUE")
-        if line.key and line.key.startswith(_PREFIXES[kind]):
-            entries[line.key.removeprefix(_PREFIXES[kind]).lower()] = line.value
-        elif line.key and not line.key.startswith((*_PREFIXES.values(), "AIRFLOW__")):
-            entries[line.key] = line.value
+        found.update({line.key: line.value or ""} if line.key else {})
+    return found
+
+
+def _from_env(text: str, path: Path, kind: Kind) -> dict[str, Any]:
+    entries = {}
+    for name, value in _assignments(text, path).items():
+        if name.startswith(_PREFIXES[kind]):
+            entries[name.removeprefix(_PREFIXES[kind]).lower()] = value
+        elif not name.startswith((*_PREFIXES.values(), "AIRFLOW__")):
+            entries[name] = value
     return entries

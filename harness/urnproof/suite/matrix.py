@@ -139,6 +139,10 @@ class Cell(Locked):
     rivals: frozenset[str] = frozenset()
     # The user's, for a cell that is `replaced`.
     constraints: str = ""
+    # Those of its packages that come from the user's files. Their versions give way where they conflict.
+    wishes: tuple[str, ...] = ()
+    # The lock of a cell that is `replaced`, once it has been resolved.
+    resolved: str = ""
     # Package -> the versions that the user's files ask for, where the cell's own pin wins.
     overruled: dict[str, str] = field(default_factory=dict)
 

@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 from urnproof_driver import emitter, journal
 
-Rank = Literal["pipeline", "template", "unknown", "plugin", "state", "partial"]
+Rank = Literal["pipeline", "template", "unknown", "plugin", "state", "partial", "columns"]
 
 # Warnings after which all is still sent.
 _HARMLESS = re.compile(r"Dataset .* not materialized|sanitized to|datasets are put in|is installed beside")

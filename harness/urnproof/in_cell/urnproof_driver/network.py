@@ -95,6 +95,10 @@ def close() -> None:
             allow_hosts({address[4][:2] for address in found if not _is_allowed(*address[4][:2])})
         return found
 
+    def gethostbyname(host: str) -> str:
+        return str(getaddrinfo(host, None, socket.AF_INET)[0][4][0])
+
+    socket.gethostbyname = gethostbyname
     for name in ("connect", "connect_ex", "sendto"):
         setattr(socket.socket, name, guarded(getattr(socket.socket, name)))
     socket.getaddrinfo = getaddrinfo

@@ -17,7 +17,16 @@ from pathlib import Path
 from typing import Any
 
 from urnproof_driver import Failure, Message, doubts, journal
-from urnproof_driver.airflow import config, empty_tasks, runs, task_lineage, user_project
+from urnproof_driver.airflow import (
+    config,
+    empty_tasks,
+    offline,
+    rules,
+    runs,
+    task_lineage,
+    user_plugins,
+    user_project,
+)
 from urnproof_driver.airflow.runs import version
 
 Scheduler = Callable[[], AbstractContextManager[runs.Schedule]]
@@ -34,6 +43,7 @@ def run(setup: Message, job: Message, use_database: Callable[[Path], None], sche
     user_project.restrict_hooks(own["for_hooks"])
     settings = user_project.watch_settings()
     user_project.lend_entities()
+    failed = user_plugins.load(Path(own["plugins"])) if own["plugins"] else {}
     runs.load_plugins(setup, job)
     # The DAGs may keep settings of their own there, so they are parsed before one is called unknown.
     bag = runs.parse(job, source)
@@ -45,11 +55,15 @@ def run(setup: Message, job: Message, use_database: Callable[[Path], None], sche
     def relative(path: str) -> str:
         return str(path).removeprefix(f"{folder}/")
 
-    failed = {relative(path): f"it {runs.import_failure(trace)}" for path, trace in bag.import_errors.items()}
+    failed |= {
+        relative(path): f"it {runs.import_failure(trace)}" for path, trace in bag.import_errors.items()
+    }
     names = sorted(set(own["only"] or bag.dags) & bag.dags.keys())
     tasks = task_lineage.tasks(bag, names)
     if not own["execute"]:
         empty_tasks.skip_map_functions()
+        offline.install(job, setup["api"])
+    rules.use(own["rules"])
     journal.announce(job, "begin")
     # Task bodies may depend on each other's order.
     count = 1 if own["execute"] else min(own["workers"], 1 + len(tasks) // _TASKS_PER_WORKER)

@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from urnproof_driver import UNKNOWN, Message
-from urnproof_driver.airflow import task_lineage, templates
+from urnproof_driver.airflow import rules, task_lineage, templates, user_plugins
 
 _CALLBACKS = ("execute", "success", "failure", "retry", "skipped")
 
@@ -26,8 +26,7 @@ def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, *, execute: bool
         _drop_dag_callbacks(dag)
         for holder in (dag, *dag.tasks):
             _fill_parameters(holder.params)
-    if not _is_airflows(dag.timetable):
-        # Only the user's plugins folder, which is not loaded, would register it.
+    if not (_is_airflows(dag.timetable) or _is_registered(dag.timetable, "timetables")):
         dag.timetable = type(dag)("unscheduled", schedule=None).timetable
         if "schedule_interval" in vars(dag):
             dag.schedule_interval = None
@@ -35,7 +34,9 @@ def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, *, execute: bool
         mapped = task_lineage.is_mapped(task)
         changes: Message = {"retries": 0, "email_on_failure": False}
         changes |= dict.fromkeys(("depends_on_past", "wait_for_downstream"), False)
-        if not _is_airflows(task.weight_rule):
+        if not (
+            _is_airflows(task.weight_rule) or _is_registered(task.weight_rule, "priority_weight_strategies")
+        ):
             changes["weight_rule"] = _default_weight_rule()
         if not execute:
             changes |= {f"on_{event}_callback": no_callbacks for event in _CALLBACKS}
@@ -61,6 +62,11 @@ def _is_airflows(value: object) -> bool:
     """
     path = value if isinstance(value, str) else f"{type(value).__module__}."
     return "." not in path or (path.startswith("airflow.") and not path.startswith("airflow.example_dags"))
+
+
+def _is_registered(value: object, kind: str) -> bool:
+    """Whether a plugin has registered its class. Airflow cannot store the DAG otherwise."""
+    return any(type(value) in getattr(plugin, kind, ()) for plugin in user_plugins.loaded)
 
 
 def _default_weight_rule() -> Any:
@@ -97,7 +103,8 @@ def _watch(operator: Any, *, execute: bool) -> None:
 
     def post_execute(self: Any, context: Any, *arguments: Any, **options: Any) -> Any:
         result = finish(self, context, *arguments, **options)
-        task_lineage.ask_operator(self, context["ti"], has_run=True)
+        task_lineage.ask_operator(self, context["ti"])
+        rules.note_values(self)
         return result
 
     operator.post_execute = post_execute
@@ -105,7 +112,8 @@ def _watch(operator: Any, *, execute: bool) -> None:
 
 def _disarm(operator: Any) -> None:
     def execute(self: Any, context: Any = None, **_: Any) -> Any:
-        task_lineage.doubt_after_rendering(self, context["ti"])
+        task_lineage.doubt_after_rendering(self, context)
+        rules.note_values(self)
         # A task that is mapped over this one's result gets one copy.
         with contextlib.suppress(Exception):
             if any(True for _ in self.dag.get_task(self.task_id).iter_mapped_dependants()):

@@ -2,19 +2,21 @@
 running the task.
 """
 
+import dis
 import os
 import pkgutil
+import traceback
 import types
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 
 from urnproof_driver import UNKNOWN, Message, doubts, reads
+from urnproof_driver.airflow import offline
+from urnproof_driver.airflow.offline import state
 
 _METHOD = "get_openlineage_facets_on_"
 _ATTRIBUTES = {"inlets", "outlets", "add_inlets", "add_outlets", "outlet_events"}
-# Its `on_complete` adds only what the warehouse says of the query's run.
-_SQL_OPERATORS = "airflow.providers.common.sql."
 
 ON_RESULT = "its lineage depends on the result of another task"
 
@@ -83,9 +85,11 @@ def _doubt_before_running(task: Any) -> None:
         why = "it writes to DataHub itself when it runs"
     elif any(_ATTRIBUTES.intersection(_names(code)) for code in _own_code(task, given)):
         why = "its own code uses inlets or outlets, and may set them when it runs"
+    elif tells_lineage(task) and any(_sets(code, task.template_fields) for code in _own_code(task, given)):
+        why = "its own code changes its arguments when it runs"
     elif any(type(argument).__name__ == "Dataset" for argument in arguments):
         why = "a Dataset among its arguments becomes an inlet only when it runs"
-    elif any(
+    elif not hasattr(operator_of(task), "register_dataset") and any(
         type(iolet).__name__ in ("AssetAlias", "DatasetAlias") for iolet in (*task.inlets, *task.outlets)
     ):
         why = "what is behind its alias is known only when it runs"
@@ -120,6 +124,10 @@ def _own_code(task: Any, given: Message) -> Iterator[types.CodeType]:
             )
 
 
+def _sets(code: types.CodeType, names: Iterable[str]) -> bool:
+    return any(step.opname == "STORE_ATTR" and step.argval in names for step in dis.get_instructions(code))
+
+
 def _names(code: types.CodeType) -> Iterator[str]:
     yield from (*code.co_names, *code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
     for constant in code.co_consts:
@@ -129,35 +137,52 @@ def _names(code: types.CodeType) -> Iterator[str]:
             yield constant
 
 
-def doubt_after_rendering(task: Any, instance: Any) -> None:
-    """Note what is still unknown, once its templates are rendered, about a task whose body does not run."""
+def doubt_after_rendering(task: Any, context: Any) -> None:
+    """Stand in for the run of a task whose templates are rendered, and note what is still unknown."""
     original = task.dag.get_task(task.task_id)
-    fields = repr([getattr(task, name, None) for name in task.template_fields])
     if "xcom_pull" in repr([task.inlets, task.outlets]):
         why = ON_RESULT
     elif not tells_lineage(task):
         return
-    elif UNKNOWN in fields:
-        why = "its lineage depends on a parameter that has no default, or on a function's result"
-    elif is_mapped(original) and any(True for _ in original.iter_mapped_dependencies()):
+    elif is_mapped(original) and _is_mapped_over_names(original):
         why = "it is mapped over the result of another task"
+    elif not _is_providers(task) and UNKNOWN in repr(
+        [getattr(task, name, None) for name in task.template_fields]
+    ):
+        # Nobody knows what its own method makes of that.
+        why = "its lineage depends on a parameter that has no default, or on a task's or a function's result"
     else:
-        ask_operator(task, instance, has_run=False)
+        ask_operator(task, context["ti"], context)
         return
     doubts.doubt(task.dag_id, task.task_id, why, "unknown")
 
 
-def ask_operator(task: Any, instance: Any, *, has_run: bool) -> None:
+def _is_mapped_over_names(task: Any) -> bool:
+    """Whether another task's result gives it arguments that could be part of a name."""
+    mapped = task.expand_input.value
+    only_values = isinstance(mapped, dict) and mapped.keys() == {"parameters"}
+    return not only_values and any(True for _ in task.iter_mapped_dependencies())
+
+
+def _is_providers(task: Any) -> bool:
+    methods = [getattr(task, _METHOD + moment, None) for moment in ("start", "complete")]
+    return any(methods) and all(map(state.is_a_providers, filter(None, methods)))
+
+
+def ask_operator(task: Any, instance: Any, context: Any = None) -> None:
     """Ask the operator itself whether it can give its lineage, so that the answer does not depend on the
-    plugin.
+    plugin. With a `context` it has not run, and is first left as its run would leave it.
     """
     if not _is_asked(task):
         return
-    late = getattr(task, _METHOD + "complete", None)
+    late, has_run = getattr(task, _METHOD + "complete", None), context is None
     rank: doubts.Rank = "unknown"
     try:
+        if not has_run:
+            offline.prepare(task, context)
         told = late(instance) if late else getattr(task, _METHOD + "start", lambda: None)()
     except Exception as error:  # noqa: BLE001
+        traceback.print_exc()
         # The words of a refused connection differ from task to task, and say no more than its class.
         is_refusal = "urnproof" in str(error) or "127.0.0." in str(error)
         cause = type(error).__name__ if is_refusal else doubts.cause(error)
@@ -166,8 +191,11 @@ def ask_operator(task: Any, instance: Any, *, has_run: bool) -> None:
         if told and "extractionError" in (told.run_facets or {}):
             why = "OpenLineage cannot parse all of its SQL"
         elif not (told and (told.inputs or told.outputs)):
+            # It would say no more in production, and a plugin may parse the SQL itself.
+            if hasattr(task, "urnproof_gives_none") or (hasattr(task, "sql") and offline.covers(type(task))):
+                return
             why = "its operator names no dataset" + ("" if has_run else " without a connection or a run")
-        elif late and not has_run and not late.__module__.startswith(_SQL_OPERATORS):
+        elif late and not (has_run or offline.covers(type(task))):
             why, rank = "its operator may name more datasets once it has run", "partial"
         else:
             return

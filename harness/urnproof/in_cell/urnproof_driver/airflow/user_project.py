@@ -43,6 +43,8 @@ def export(job: Message) -> None:
         for name, value in values.items():
             if spellings[name.upper()] == 1 and "=" not in name:
                 os.environ.setdefault(prefix + name.upper(), value)
+    # Airflow has read its own by now. DAGs find their project's files by it.
+    os.environ["AIRFLOW_HOME"] = str(Path(os.environ["AIRFLOW__CORE__DAGS_FOLDER"]).parent)
     # SQLite's connections point into it.
     Path(UNKNOWN).mkdir()
 
@@ -58,7 +60,9 @@ def restrict_hooks(for_hooks: Message) -> None:
     def get_connection(cls: Any, conn_id: str, *arguments: Any, **options: Any) -> Any:
         found = original(cls, conn_id, *arguments, **options)
         fields = for_hooks.get(conn_id) or for_hooks.get(str(conn_id).lower())
-        if fields is None or reads.is_users(sys._getframe(1).f_code.co_filename):
+        caller = sys._getframe(1).f_code.co_filename
+        # Cosmos only writes a dbt profile from it, whose address is part of each Asset's URI.
+        if fields is None or reads.is_users(caller) or "/cosmos/profiles/" in caller:
             return found
         return type(found)(conn_id=conn_id, **fields | {"extra": json.dumps(fields["extra"])})
 
