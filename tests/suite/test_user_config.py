@@ -182,7 +182,7 @@ def test_the_cells_pins_win_over_their_requirements_and_with_wins_over_both(tmp_
         '-r base.txt\n-c limits.txt\n--constraint "https://example.com/c.txt"\npandas  # ours',
     )
     cell = Suite(ROOT).cell("airflow2.11-ol2.11-lite")
-    own = user_packages.customised(cell, ["apache-airflow==2.11.0", "python==3.12"], listed, None)
+    own = user_packages.customised(cell, ["apache-airflow==2.11.0", "python==3.12"], [listed], None)
     assert own.spec.packages == [
         "apache-airflow==2.11.0",
         *cell.spec.packages[1:],
@@ -204,5 +204,5 @@ def test_the_cells_pins_win_over_their_requirements_and_with_wins_over_both(tmp_
 def test_what_a_requirements_file_cannot_hold_is_named(tmp_path, text, said):
     with pytest.raises(InputError, match=f"r.txt: .*{said}"):
         user_packages.customised(
-            Suite(ROOT).cell("dagster1.13-official"), [], saved(tmp_path, "r.txt", text), None
+            Suite(ROOT).cell("dagster1.13-official"), [], [saved(tmp_path, "r.txt", text)], None
         )

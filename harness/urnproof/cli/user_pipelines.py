@@ -39,7 +39,11 @@ _PER_SIDE: dict[str, dict[str, Any]] = {
         "metavar": "REQUIREMENT",
         "help": "Replace a pin of the cell, or add a package.",
     },
-    "requirements": {"type": _FILE, "help": "Your requirements.txt."},
+    "requirements": {
+        "multiple": True,
+        "type": _FILE,
+        "help": "Your requirements.txt, pyproject.toml or uv.lock.",
+    },
     "constraints": {"type": _FILE, "help": "Your constraints file."},
     "airflow-cfg": {"type": _FILE, "help": "Your airflow.cfg. Only what bears on names is taken."},
     "setting": {**_PAIRS, "help": "A key of [datahub], or of the sensor's config."},
@@ -158,11 +162,14 @@ def _discover(
     for name, file in found.files.items():
         if name == "env":
             given["env"] = exports.environment(file) | given["env"]
-        elif given[name] or (name == "requirements" and not is_cell and before and ":" in before):
+        elif given[name]:
             continue
         else:
             given[name] = file
         said[name.replace("_", ".")] = str(file)
+    if not given["requirements"] and (is_cell or ":" not in (before or "")):
+        given["requirements"] = found.requirements
+        said["requirements"] = ", ".join(map(str, found.requirements))
     given["python_path"] = (*given["python_path"], *found.python_path)
     given["imported"], pins = found.packages, list[str]()
     said |= {

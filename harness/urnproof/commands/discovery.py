@@ -1,7 +1,7 @@
 """What `compare` needs and was not told: a project's files, and the cell that is most like what it runs."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,8 +40,8 @@ def project(root: Path, path: Path | None, producer: Producer | None) -> tuple[P
     )
 
 
-def earlier(suite: Suite, producer: Producer, requirements: Path | None, release: str | None) -> Earlier:
-    lines = requirement_files.read(requirements, lambda _: None) if requirements else []
+def earlier(suite: Suite, producer: Producer, requirements: Sequence[Path], release: str | None) -> Earlier:
+    lines = requirement_files.merged(requirements, lambda _: None)
     named = {distribution(line.text) for line in lines}
     pinned = {
         distribution(line.text): clause.version

@@ -26,7 +26,7 @@ def resolve(
     suite: Suite,
     name: str,
     pins: Sequence[str],
-    listed: Path | None,
+    listed: Sequence[Path],
     constraints: Path | None,
     say: Say,
     imported: Sequence[str] = (),

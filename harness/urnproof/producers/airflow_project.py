@@ -49,13 +49,13 @@ def discover(root: Path) -> Project | None:
         return None
     folders = list(dict.fromkeys([dags.parent, root] if dags != root else [root.parent]))
     files = {name: project.first(folders, patterns) for name, patterns in _FILES.items()}
-    files["requirements"] = project.requirements(folders)
     files["plugins"] = next(filter(Path.is_dir, (folder / "plugins" for folder in folders)), None)
     found = {name: path for name, path in files.items() if path}
     return Project(
         dags,
         found,
         project.import_folders(folders),
+        project.requirements(folders),
         _imported([dags, *filter(None, [files["plugins"]])]),
         _release(folders),
     )

@@ -60,12 +60,13 @@ class Dagster(Producer):
         )
 
     def discover(self, root: Path) -> Project | None:
-        found = project.requirements([root])
-        files = {"requirements": found, "env": project.first([root], [".env"])}
-        if not (found and self.is_used_by(found.read_bytes())) and not any(root.glob("definitions.py")):
+        listed = project.requirements([root])
+        if not (
+            any(self.is_used_by(path.read_bytes()) for path in listed) or (root / "definitions.py").exists()
+        ):
             return None
-        given = {name: path for name, path in files.items() if path}
-        return Project(self.definitions(root), given, project.import_folders([root]))
+        files = {"env": path} if (path := project.first([root], [".env"])) else {}
+        return Project(self.definitions(root), files, project.import_folders([root]), listed)
 
     def import_root(self, definitions: Path) -> Path:
         root = super().import_root(definitions)

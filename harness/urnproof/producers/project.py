@@ -1,5 +1,6 @@
 """The usual places of a project's files."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 _REQUIREMENTS = ("requirements.txt", "requirements/requirements.txt", "dags/requirements.txt", "uv.lock")
 # A project may have a file for each environment. The catalog that matters is production's.
 _PREFERRED = "prod"
+_NOT_DEPLOYED = re.compile(r"[-_.](ci|dev\w*|docs?|lint\w*|local|staging|test\w*)(?![a-z])", re.IGNORECASE)
 
 
 class Project(NamedTuple):
@@ -20,6 +22,7 @@ class Project(NamedTuple):
     path: Path
     files: dict[str, Path]
     python_path: list[Path]
+    requirements: Sequence[Path] = ()
     packages: Sequence[str] = ()
     release: str | None = None
 
@@ -35,7 +38,8 @@ def first(folders: Sequence[Path], patterns: Iterable[str]) -> Path | None:
     return None
 
 
-def requirements(folders: Sequence[Path]) -> Path | None:
+def requirements(folders: Sequence[Path]) -> list[Path]:
+    """The main file, and those beside it that add to it, such as `requirements-composer.txt`."""
     declared = (path for folder in folders for path in (folder / "pyproject.toml", folder / "setup.py"))
     with_packages = (
         path
@@ -43,7 +47,9 @@ def requirements(folders: Sequence[Path]) -> Path | None:
         if path.is_file()
         and any(word in path.read_bytes() for word in (b"dependencies", b"install_requires"))
     )
-    return first(folders, _REQUIREMENTS) or next(with_packages, None) or first(folders, ["requirements*.txt"])
+    main = first(folders, _REQUIREMENTS) or next(with_packages, None)
+    more = (path for folder in folders for path in sorted(folder.glob("requirements[-_.]*.txt")))
+    return [*filter(None, [main]), *(path for path in more if not _NOT_DEPLOYED.search(path.stem))]
 
 
 def import_folders(folders: Sequence[Path]) -> list[Path]:

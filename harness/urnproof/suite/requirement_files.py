@@ -3,7 +3,7 @@
 import ast
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from urnproof.errors import InputError
 from urnproof.files import read_text
+from urnproof.suite.matrix import distribution
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -42,6 +43,16 @@ def read(path: Path, say: Say, *, constrains: bool = False) -> list[Line]:
             f"{path}: its requirements cannot be read ({type(error).__name__}: {error})"
         ) from None
     return [Line(checked(line.text, path), constrains or line.constrains) for line in lines]
+
+
+def merged(paths: Sequence[Path], say: Say) -> list[Line]:
+    """The requirements of several files. Where two name a package, the later file wins."""
+    lines: list[Line] = []
+    for path in paths:
+        later = read(path, say)
+        named = {distribution(line.text) for line in later if not line.constrains}
+        lines = [line for line in lines if distribution(line.text) not in named] + later
+    return lines
 
 
 def checked(text: str, where: object) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from urnproof.checks.coverage import NO_HOST
 from urnproof.metadata.snapshot import Loss, Snapshot
 from urnproof.reporters.masking import is_secret_key, replace_url_secrets, spellings
 
@@ -45,6 +46,12 @@ Mask = Callable[[str], str]
 
 def stand_in(secret: str) -> str:
     return _NUMERIC_STAND_IN if secret.isdigit() else STAND_IN
+
+
+def _in_its_form(secret: str, replaced: str) -> str:
+    """What replaces a secret URL is a URL too, as a client such as Sentry's checks that at import."""
+    scheme = re.match(r"https?://", secret)
+    return f"{scheme[0]}{replaced}@{NO_HOST}/1" if scheme and replaced != secret else replaced
 
 
 class Secrets:
@@ -96,7 +103,7 @@ class Secrets:
         if (parsed := _json_container(value)) is not None:
             screened = self.screen("", parsed, replace, extra=extra, whole=whole)
             return value if screened == parsed else msgspec.json.encode(screened).decode()
-        return replace(value) if whole else replace_url_secrets(value, replace)
+        return _in_its_form(value, replace(value)) if whole else replace_url_secrets(value, replace)
 
     def _is_sensitive(self, name: str, *, extra: bool) -> bool:
         return bool(
