@@ -7,9 +7,10 @@ from functools import cache, partial
 from typing import Any, TypeVar
 
 from urnproof_emitters import urns
-from urnproof_emitters.airflow import facets, limits, operator_lineage, statements, versions
+from urnproof_emitters.airflow import limits, operator_lineage, versions
 from urnproof_emitters.airflow.namer import Namer
 from urnproof_emitters.airflow.settings import Settings
+from urnproof_emitters.airflow.sources import facets, statements, transfers
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +81,9 @@ class Collector:
         if outcome != "SKIPPED" and (self._is_slow or statements.may_have_sql(self._task)):
             lineage.varies = True
             self._merge(self._observed(failed=outcome == "FAILURE"))
+        if outcome != "SKIPPED" and transfers.may_name(self._task):
+            lineage.varies = True
+            self._merge(self._bounded("its arguments", _OWN_SECONDS, self._transferred))
         return lineage
 
     @property
@@ -160,6 +164,17 @@ class Collector:
             yield from (self._namer.urn(self._namer.from_uri(uri)) for uri in uris)
         elif versions.is_a(iolet, "Asset", "Dataset", "AssetUriRef") and getattr(iolet, "uri", None):
             yield self._namer.urn(self._namer.from_uri(rendered(iolet.uri)))
+
+    def _transferred(self) -> Lineage:
+        found, named = Lineage(), transfers.read(self._task, self._lookup)
+        for uris, side in ((named.reads, found.inputs), (named.writes, found.outputs)):
+            side.update(filter(None, (self._namer.urn(self._namer.from_uri(uri)) for uri in uris)))
+        for script in named.scripts:
+            seen = operator_lineage.combine(self._settings, self._namer, self._task, None, script)
+            found.inputs |= seen.inputs
+            found.outputs |= seen.outputs
+            found.gaps += filter(None, [seen.doubt])
+        return found
 
     def _observed(self, *, failed: bool) -> Lineage | None:
         settings, told = self._settings, None

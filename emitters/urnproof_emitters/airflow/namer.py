@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from urnproof_emitters import naming, urns
-from urnproof_emitters.airflow import official_names, statements, versions
+from urnproof_emitters.airflow import official_names, versions
 from urnproof_emitters.airflow.settings import Override, Settings
+from urnproof_emitters.airflow.sources import statements
 from urnproof_emitters.naming import Dataset
 
 log = logging.getLogger(__name__)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from urnproof_emitters import naming, urns
-from urnproof_emitters.airflow import statements, versions
-from urnproof_emitters.airflow.facets import Column, Facets
+from urnproof_emitters.airflow import versions
 from urnproof_emitters.airflow.namer import Found, Namer
 from urnproof_emitters.airflow.settings import Override, Settings
-from urnproof_emitters.airflow.statements import Script, Table
+from urnproof_emitters.airflow.sources import statements
+from urnproof_emitters.airflow.sources.facets import Column, Facets
+from urnproof_emitters.airflow.sources.statements import Script, Table
 
 Identity = tuple[str, str]
 

@@ -75,7 +75,7 @@ class Installer:
             self.uv(f"build {project}", "build", "--wheel", "--out-dir", out, copy)
         return next(out.glob("*.whl"))
 
-    def install(self, lock: str, python: str, folder: Path, held: int) -> None:
+    def install(self, lock: str, python: str, folder: Path, held: int, *, compiled: bool = True) -> None:
         self.uv(f"get Python {python}", "venv", "--no-project", "--python", python, folder, pass_fds=[held])
         # uv's own cache would not notice that a local package's code has changed.
         fresh = [f"--refresh-package={name}" for name in local_builds(lock)]
@@ -83,7 +83,7 @@ class Installer:
         with tempfile.NamedTemporaryFile("w", prefix="urnproof-", suffix=".txt") as file:
             print(lock, file=file, flush=True)
             # With bytecode, Airflow imports in half the time.
-            options = (f"--python={folder / 'bin' / 'python'}", "--compile-bytecode", *fresh)
+            options = (f"--python={folder / 'bin' / 'python'}", *["--compile-bytecode"] * compiled, *fresh)
             self.uv("install the cell", "pip", "sync", *options, file.name, pass_fds=[held])
 
 

@@ -47,6 +47,7 @@ class Environment:
     needs: tuple[Path, ...] = ()
     # The orchestrator is the user's own, and not that of the cell's lock.
     foreign: bool = False
+    compiled: bool = True
 
     def under(self, overlay: Path, key: str) -> "Environment":
         versions = self.versions | _installed(overlay)
@@ -59,6 +60,7 @@ class Environment:
         """The command and the variables that run the driver. `access` applies only in a container."""
         command = [str(self.python), "-m", "urnproof_driver", *arguments]
         clean = variables(self.python, home, *self.overlays) | dict(env)
+        clean |= {} if self.compiled else {"URNPROOF_KEEP_BYTECODE": "1"}
         if not self.image:
             return command, clean
         readable = [*access.readable, DRIVERS, *self.needs, *self.overlays]
@@ -114,7 +116,9 @@ def prepare(
     else:
         if wanted.replaced or wanted.spec.latest:
             lock = wanted.resolved or installer.resolve(wanted.requirements, wanted.spec, prefer=lock)
-        environment = _locked(wanted, lock, installer, say, python)
+        environment = _locked(
+            wanted, lock, installer, say, python, compiled=bool(image) or not wanted.resolved
+        )
     environment = _on_image(wanted, environment, image, installer) if image else environment
     for name, wheel in wheels.items():
         environment = with_package(environment, f"{name} @ {wheel.as_uri()}", wanted.spec.python, installer)
@@ -162,7 +166,10 @@ def with_package(base: Environment, requirement: str, python: str, installer: In
     return _overlaid(base, digest(requirement, python), lambda _: [requirement], python, installer)
 
 
-def _locked(wanted: Locked, lock: str, installer: Installer, say: Say, python: Path | None) -> Environment:
+def _locked(
+    wanted: Locked, lock: str, installer: Installer, say: Say, python: Path | None, *, compiled: bool = True
+) -> Environment:
+    """Unless it is `compiled`, its bytecode is made as it is imported. A container could not keep that."""
     key = digest(lock, wanted.spec.python, sys.platform, platform.machine(), *local_builds(lock).values())
 
     def install(folder: Path, held: int) -> None:
@@ -174,7 +181,7 @@ def _locked(wanted: Locked, lock: str, installer: Installer, say: Say, python: P
             if name in pinned
         ]
         say(f"{wanted.name}: installing {', '.join(main)} and {len(pinned) - len(main)} more packages")
-        installer.install(lock, wanted.spec.python, folder, held)
+        installer.install(lock, wanted.spec.python, folder, held, compiled=compiled)
 
     def has_python(folder: Path) -> bool:
         return (folder / "bin" / "python").exists()
@@ -182,7 +189,7 @@ def _locked(wanted: Locked, lock: str, installer: Installer, say: Say, python: P
     python = (
         python or cache.folder(f"envs/{key}", install, installer.processes, has_python) / "bin" / "python"
     )
-    return Environment(python, key, _check(python, wanted.spec.python, lock))
+    return Environment(python, key, _check(python, wanted.spec.python, lock), compiled=compiled)
 
 
 def _on_image(cell: Cell, built: Environment, image: Interpreter, installer: Installer) -> Environment:

@@ -11,3 +11,8 @@ if os.environ.get("URNPROOF_LENT"):
     from urnproof_driver.dagster import sensors
 
     sensors.lend_names()
+
+if os.environ.get("URNPROOF_KEEP_BYTECODE"):
+    from urnproof_driver import bytecode
+
+    bytecode.keep_for_packages()

@@ -98,7 +98,8 @@ class Secrets:
             }
         if isinstance(value, list):
             return [self.screen("", held, replace, extra=extra, whole=whole) for held in value]
-        if not isinstance(value, str) or _NO_SECRET.fullmatch(value):
+        # A table of names may map `token_transfers` to itself.
+        if not isinstance(value, str) or _NO_SECRET.fullmatch(value) or (value == name and "_" in name):
             return value
         if (parsed := _json_container(value)) is not None:
             screened = self.screen("", parsed, replace, extra=extra, whole=whole)

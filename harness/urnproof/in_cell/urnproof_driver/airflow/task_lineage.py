@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 
-from urnproof_driver import UNKNOWN, Message, doubts, reads
+from urnproof_driver import UNKNOWN, Message, doubts, own_code, reads
 from urnproof_driver.airflow import offline
 from urnproof_driver.airflow.offline import state
 
@@ -83,7 +83,7 @@ def _doubt_before_running(task: Any) -> None:
     )
     if operator_of(task).__module__.startswith("datahub_airflow_plugin") and "Emitter" in task.task_type:
         why = "it writes to DataHub itself when it runs"
-    elif any(_ATTRIBUTES.intersection(_names(code)) for code in _own_code(task, given)):
+    elif any(_ATTRIBUTES.intersection(own_code.words(code)) for code in _own_code(task, given)):
         why = "its own code uses inlets or outlets, and may set them when it runs"
     elif tells_lineage(task) and any(_sets(code, task.template_fields) for code in _own_code(task, given)):
         why = "its own code changes its arguments when it runs"
@@ -126,15 +126,6 @@ def _own_code(task: Any, given: Message) -> Iterator[types.CodeType]:
 
 def _sets(code: types.CodeType, names: Iterable[str]) -> bool:
     return any(step.opname == "STORE_ATTR" and step.argval in names for step in dis.get_instructions(code))
-
-
-def _names(code: types.CodeType) -> Iterator[str]:
-    yield from (*code.co_names, *code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from _names(constant)
-        elif isinstance(constant, str):
-            yield constant
 
 
 def doubt_after_rendering(task: Any, context: Any) -> None:

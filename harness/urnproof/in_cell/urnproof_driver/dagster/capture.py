@@ -16,8 +16,8 @@ from dagster._core.events import AssetObservationData, StepMaterializationData
 from dagster._core.execution.plan.objects import StepSuccessData
 
 from urnproof_driver import Message, doubts, journal
-from urnproof_driver.dagster import sensors
-from urnproof_driver.dagster.runs import Location, run_one, tasks
+from urnproof_driver.dagster import late_lineage, sensors
+from urnproof_driver.dagster.runs import Location, ops, run_one, tasks
 
 _UNSET = re.compile(r'environment variable "(\w+)" which is not set')
 
@@ -41,6 +41,13 @@ def run(job: Message, make_daemon: Callable[[Location, list[Any]], Any]) -> tupl
     for number, name in enumerate(names, 1):
         if not own["only"] or name in own["only"]:
             ended += filter(None, [_capture(location, daemon, name, number, execute=own["execute"])])
+    has_extractor = any(
+        getattr(entry.arguments.get("config"), "asset_lineage_extractor", None) for entry in made
+    )
+    for name in () if own["execute"] else own["only"] or names:
+        definition = location.repository.get_job(name)
+        for step, op in ops(definition.graph, ""):
+            late_lineage.doubt(definition, step, op, has_extractor=has_extractor)
     defined = tasks(location, daemon.instance, own["only"] or names)
     return location, {"runs": ended, "failed": failed, "tasks": defined, "settings": settings}
 
@@ -56,10 +63,6 @@ def _capture(location: Location, daemon: Any, name: str, number: int, *, execute
         traceback.print_exc()
         doubts.doubt(name, "", f"{stage}: {doubts.cause(error)}", "pipeline")
         return None
-    if not execute:
-        doubts.doubt(
-            name, "", "what it reports when it runs, such as SQL, is known only with --execute", "partial"
-        )
     for step, state in ran["tasks"].items() if execute else ():
         if state != "success":
             doubts.doubt(name, step.partition("[")[0], f"it ends as {state}", "unknown")

@@ -101,7 +101,7 @@ def tasks(location: Location, instance: Any, names: Iterable[str]) -> list[Messa
                 assets.add((dagster_run.job_name, step.key.partition("[")[0]))
     found = []
     for name in dict.fromkeys(names):
-        for step, op in _ops(location.repository.get_job(name).graph, ""):
+        for step, op in ops(location.repository.get_job(name).graph, ""):
             keys = {key for port in (*op.input_defs, *op.output_defs) for key in port.metadata or ()}
             is_asset = (name, step) in assets
             found.append(
@@ -117,10 +117,11 @@ def tasks(location: Location, instance: Any, names: Iterable[str]) -> list[Messa
     return found
 
 
-def _ops(graph: Any, prefix: str) -> Iterator[tuple[str, Any]]:
+def ops(graph: Any, prefix: str) -> Iterator[tuple[str, Any]]:
+    """The name of each step, and its op."""
     for node in graph.nodes:
         if isinstance(node.definition, GraphDefinition):
-            yield from _ops(node.definition, f"{prefix}{node.name}.")
+            yield from ops(node.definition, f"{prefix}{node.name}.")
         else:
             yield prefix + node.name, node.definition
 

@@ -10,7 +10,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from urnproof_emitters import naming
-from urnproof_emitters.airflow import muting, versions
+from urnproof_emitters.airflow import versions
+from urnproof_emitters.airflow.sources import muting
 
 _PROVIDER = "airflow.providers.openlineage"
 _METHOD = "get_openlineage_facets_on_"
@@ -40,9 +41,12 @@ class Facets(NamedTuple):
     doubt: str | None
 
 
+def has_method(task: Any) -> bool:
+    return any(hasattr(task, _METHOD + moment) for moment in ("start", "complete", "failure"))
+
+
 def may_tell(task: Any) -> bool:
-    has_method = any(hasattr(task, _METHOD + moment) for moment in ("start", "complete", "failure"))
-    if not (has_method or versions.option("openlineage", "extractors")):
+    if not (has_method(task) or versions.option("openlineage", "extractors")):
         return False
     return _PROVIDER in sys.modules or importlib.util.find_spec(_PROVIDER) is not None
 
