@@ -13,6 +13,6 @@ if os.environ.get("URNPROOF_LENT"):
     sensors.lend_names()
 
 if os.environ.get("URNPROOF_KEEP_BYTECODE"):
-    from urnproof_driver import bytecode
+    import urnproof_bytecode
 
-    bytecode.keep_for_packages()
+    urnproof_bytecode.keep_for_packages()

@@ -23,7 +23,8 @@ def _manifest(path: Path) -> Message:
 
 def _dbt(task: Any, context: Any) -> None:
     project, command = Path(task.project_dir), task.base_cmd[0]
-    path = Path(getattr(task, "manifest_filepath", None) or project / "target" / "manifest.json")
+    given = str(getattr(task, "manifest_filepath", None) or project / "target" / "manifest.json")
+    path = Path(given.removeprefix("file://"))
     node = task.extra_context.get("dbt_node_config", {}).get("unique_id")
     if command not in _COMMANDS:
         state.gives_none(task)
