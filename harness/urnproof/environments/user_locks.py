@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -23,6 +24,14 @@ Say = Callable[[str], None]
 # Each pin that is tried by itself costs a resolution.
 _MAX_TRIED = 12
 _MAX_SHOWN = 8
+
+
+class _Outcome(msgspec.Struct):
+    """The user's requirements and constraints that hold as they are written, and the lock."""
+
+    kept: list[str]
+    constraints: str
+    lock: str = ""
 
 
 def settled_pair(before: Cell, after: Cell, installer: Installer, say: Say) -> tuple[Cell, Cell]:
@@ -104,56 +113,68 @@ def _is_for_another_major_release(cell: Cell) -> bool:
 
 
 def _settled(cell: Cell, installer: Installer, preferred: Pins, shared: Pins) -> Cell:
-    """The cell with its lock, and without those of the user's versions that it cannot have."""
+    """The cell with its lock, and without those of the user's versions that it cannot have.
+
+    That is kept for the next run, unless a URL could hold a password or name something that changes.
+    """
     if not cell.replaced:
         return cell
-    own, wished = _pins(cell), _exact([*cell.constraints.splitlines(), *cell.wishes])
+    search = partial(_search, cell, installer, preferred, shared)
+
+    def keep(folder: Path, _: int) -> None:
+        (folder / "settled.json").write_bytes(msgspec.json.encode(search()))
+
+    asked = [*cell.requirements, cell.constraints]
+    if cell.spec.latest or any("@" in line for line in asked):
+        return _with(cell, search())
+    given = (cell.spec.python, cell.spec.without, cell.wishes, cell.overruled, _pins(cell), preferred, shared)
+    folder = cache.folder(f"resolved/{digest(*asked, repr(given))}", keep, installer.processes)
+    return _with(cell, msgspec.json.decode((folder / "settled.json").read_bytes(), type=_Outcome))
+
+
+def _with(cell: Cell, outcome: _Outcome) -> Cell:
+    wishes = [
+        line if line in outcome.kept or Requirement(line).url else unpinned(line) for line in cell.wishes
+    ]
+    fixed = [line for line in cell.spec.packages if line not in cell.wishes]
+    spec = msgspec.structs.replace(cell.spec, packages=[*fixed, *wishes])
+    return dataclasses.replace(
+        cell, spec=spec, wishes=tuple(wishes), constraints=outcome.constraints, resolved=outcome.lock
+    )
+
+
+def _search(cell: Cell, installer: Installer, preferred: Pins, shared: Pins) -> _Outcome:
+    wished = _exact([*cell.constraints.splitlines(), *cell.wishes])
     is_foreign, is_tied = _is_for_another_major_release(cell), cell.spec.producer.is_tied_to_major_release
     if is_foreign:
         wished = {name: version for name, version in wished.items() if not is_tied(name)}
         preferred = {name: version for name, version in preferred.items() if not is_tied(name)}
-    fixed = [line for line in cell.spec.packages if line not in cell.wishes]
 
-    def solved(kept: Sequence[str], constraints: str, prefer: Pins, insist: Pins) -> Cell:
-        wishes = tuple(
-            line if line in kept or Requirement(line).url else unpinned(line) for line in cell.wishes
+    def solved(kept: Sequence[str], prefer: Pins, insist: Pins, constraints: str = "") -> _Outcome:
+        asked = _with(cell, _Outcome(list(kept), constraints))
+        lock = installer.resolve(
+            asked.requirements, asked.spec, prefer=_text(prefer), insist=_text(insist), keep=constraints
         )
-        spec = msgspec.structs.replace(cell.spec, packages=[*fixed, *wishes])
-        changed = dataclasses.replace(cell, spec=spec, wishes=wishes, constraints=constraints)
-        return dataclasses.replace(changed, resolved=_lock(changed, installer, _text(prefer), _text(insist)))
+        return _Outcome(list(kept), constraints, lock)
 
-    everything = {**preferred, **own, **wished}
+    locked = {**preferred, **_pins(cell)}
     for constraints in () if is_foreign else dict.fromkeys([cell.constraints, ""]):
         with suppress(RunError):
-            return solved(cell.wishes, constraints, everything, shared)
-    # With only the user's versions preferred, one of them moves only for a conflict.
-    loose = _pins(solved((), "", wished, {}))
-    fits = [
+            return solved(cell.wishes, {**locked, **wished}, shared, constraints)
+    # With only the user's versions preferred, an exact one moves only for a conflict.
+    loose = locks.pins(solved((), wished, {}).lock, cell.spec.python)
+    wishes = [line for line in cell.wishes if not (is_foreign and is_tied(distribution(line)))]
+    kept = [
         line
-        for line in cell.wishes
+        for line in wishes
         if Requirement(line).specifier.contains(loose.get(distribution(line), "0"), True)
     ]
-    kept = [line for line in fits if not (is_foreign and is_tied(distribution(line)))]
-    for line in [] if is_foreign else [line for line in cell.wishes if line not in kept][:_MAX_TRIED]:
+    # A range cannot be preferred, and a provider may have moved for the sake of a mere library.
+    doubtful = [
+        line for line in wishes if line not in kept and (not _exact([line]) or is_tied(distribution(line)))
+    ]
+    for line in doubtful[:_MAX_TRIED]:
         with suppress(RunError):
-            solved([*kept, line], "", wished, {})
-            kept.append(line)
-    return solved(kept, "", everything | {name: loose[name] for name in wished.keys() & loose.keys()}, shared)
-
-
-def _lock(cell: Cell, installer: Installer, prefer: str, insist: str) -> str:
-    """A lock is kept for the next run, unless a URL could hold a password or name what changes."""
-
-    def resolve() -> str:
-        return installer.resolve(
-            cell.requirements, cell.spec, prefer=prefer, insist=insist, keep=cell.constraints
-        )
-
-    def keep(folder: Path, _: int) -> None:
-        (folder / "lock.txt").write_text(resolve())
-
-    asked = [*cell.requirements, cell.constraints]
-    if cell.spec.latest or any("://" in line or " @ " in line for line in asked):
-        return resolve()
-    key = digest(*asked, cell.spec.python, *cell.spec.without, prefer, insist)
-    return read_text(cache.folder(f"resolved/{key}", keep, installer.processes) / "lock.txt")
+            kept = solved([*kept, line], wished, {}).kept
+    staying = {name: version for name, version in wished.items() if loose.get(name) == version}
+    return solved(kept, locked | staying, shared)

@@ -20,6 +20,7 @@ from urnproof_driver import Failure, Message, doubts, journal
 from urnproof_driver.airflow import (
     config,
     empty_tasks,
+    idle_runs,
     offline,
     rules,
     runs,
@@ -160,8 +161,9 @@ def _work(
         for name in share:
             dag, ran = bag.dags[name], None
             if name not in problems:
+                way = schedule if execute or not idle_runs.suits(dag) else idle_runs.schedule
                 with _limit(job["own"]["deadline"]):
-                    ran = attempt(name, partial(runs.run_one, dag, runs.FIRST_DATE, "running", {}, schedule))
+                    ran = attempt(name, partial(runs.run_one, dag, runs.FIRST_DATE, "running", {}, way))
             for key, state in ran["tasks"].items() if ran else ():
                 if state != "success":
                     task, why = key.partition("[")[0], f"it ends as {state}"

@@ -1,9 +1,14 @@
 """Parsing, starting a run and running a task on Airflow 2."""
 
 import datetime
+import os
 import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import airflow
 from airflow.listeners.listener import get_listener_manager
@@ -13,12 +18,17 @@ from airflow.models.serialized_dag import SerializedDagModel
 from airflow.models.taskinstance import TaskInstance
 from airflow.utils import timezone
 from airflow.utils.session import create_session
+from airflow.utils.state import TaskInstanceState
 from airflow.utils.types import DagRunType
 
 from urnproof_driver import Failure, Message
+from urnproof_driver.airflow import config
 
 NO_CALLBACKS = None
 HAS_API_SERVER = False
+
+# They keep results for later tasks, or look for earlier runs.
+_FOR_OTHER_TASKS = ("clear_xcom_data", "get_previous_dagrun", "xcom_push")
 
 
 class Worker:
@@ -39,7 +49,9 @@ def parse(source: Path) -> Any:
 
 
 def store(bag: Any) -> None:
-    bag.sync_to_db()
+    # No web server runs, so nobody needs permissions.
+    with mock.patch.object(DagBag, "_sync_perm_for_dag"):
+        bag.sync_to_db()
 
 
 def create_run(
@@ -93,4 +105,40 @@ def run_task(scheduled: Any, task: Any) -> None:
         except Exception:  # noqa: BLE001
             # The task's own failure, which Airflow has stored by now.
             traceback.print_exc()
+    hook.before_stopping(component=component)
+
+
+@contextmanager
+def idle_runner() -> Iterator[Callable[[Any, Any], None]]:
+    """A way to run the tasks of one DAG run, none of which does anything, that stores nothing."""
+    nothing: Message = {name: lambda *_, **__: None for name in _FOR_OTHER_TASKS}
+    nothing["xcom_pull"] = lambda *_, **__: ()
+    with mock.patch.multiple(TaskInstance, **nothing), create_session() as session:
+        yield partial(_run_idle_task, session)
+
+
+def _run_idle_task(session: Any, instance: Any, task: Any) -> None:
+    hook, component = get_listener_manager().hook, Worker()
+    hook.on_starting(component=component)
+    instance.refresh_from_task(task)
+    instance.state, instance.hostname, instance.pid = (
+        TaskInstanceState.RUNNING,
+        config.hostname(),
+        os.getpid(),
+    )
+    instance.start_date = instance.queued_dttm = timezone.utcnow()
+    if airflow.__version__.startswith("2.9"):
+        instance._try_number += 1
+    instance.task = task.prepare_for_execution()
+    context = instance.get_template_context(session, ignore_param_exceptions=False)
+    try:
+        instance._execute_task_with_callbacks(context, test_mode=True, session=session)
+    except Exception as error:  # noqa: BLE001
+        instance.handle_failure(error, context=context, session=session)
+    else:
+        instance.state, instance.end_date = TaskInstanceState.SUCCESS, timezone.utcnow()
+        instance.set_duration()
+        hook.on_task_instance_success(
+            previous_state=TaskInstanceState.RUNNING, task_instance=instance, session=session
+        )
     hook.before_stopping(component=component)

@@ -1,12 +1,17 @@
 """Parsing, starting a run and running a task on Airflow 3."""
 
 import datetime
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import airflow
 from airflow.dag_processing.bundles.manager import DagBundlesManager
 from airflow.models.serialized_dag import SerializedDagModel
+from airflow.sdk.api import client
 from airflow.sdk.api.datamodels._generated import API_VERSION
 from airflow.sdk.definitions.dag import _run_task
 from airflow.sdk.execution_time import supervisor, task_runner
@@ -118,3 +123,27 @@ def run_task(scheduled: Any, task: Any) -> None:
         _run_task(ti=scheduled, run_triggerer=True)
     else:
         _run_task(ti=scheduled, task=task, run_triggerer=True)
+
+
+@contextmanager
+def idle_runner() -> Iterator[Callable[[Any, Any], None]]:
+    """A way to run the tasks of one DAG run, none of which does anything, that stores nothing.
+
+    Only the first asks the API server to start. The answer describes the DAG run, and serves the others too.
+    """
+    start, answers = client.TaskInstanceOperations.start, list[Any]()
+
+    def start_once(*arguments: Any, **options: Any) -> Any:
+        answers[:] = answers or [start(*arguments, **options)]
+        return answers[0]
+
+    def run(instance: Any, task: Any) -> None:
+        if not answers:
+            instance.set_state("queued")
+        instance.set_state = partial(setattr, instance, "state")
+        instance.task = task
+        _run_task(ti=instance, **{} if _MINOR == 0 else {"task": task})
+
+    unsent: Message = {name: lambda *_, **__: None for name in ("succeed", "set_rtif")}
+    with mock.patch.multiple(client.TaskInstanceOperations, start=start_once, **unsent):
+        yield run
