@@ -13,6 +13,7 @@ test: $(READY)
 nightly: $(READY)
 	$(BIN)/urnproof run --tier nightly
 	$(BIN)/python scripts/provider_parity.py reports/results.json
+	$(BIN)/pytest -m nightly
 	$(BIN)/urnproof run --tier real --out reports/real
 
 findings: $(READY)

@@ -12,6 +12,10 @@ divergences:
     - '!amazon/athena-results'
     - '!openlineage/facets-off'
     - '!postgres/parser-off'
+    - '!listener/disabled'
+    - '!listener/kill-switch-failure'
+    - '!listener/no-connection'
+    - '!listener/no-tags'
     added:
     - urn:li:tag:datahub-airflow-plugin-lite
     - edge: tag

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 from packaging.requirements import Requirement
+from packaging.version import Version
 
 from urnproof.environments import cache
 from urnproof.environments.installer import Installer
@@ -24,6 +25,8 @@ Say = Callable[[str], None]
 # Each pin that is tried by itself costs a resolution.
 _MAX_TRIED = 12
 _MAX_SHOWN = 8
+# Earlier releases were built for NumPy 1 and do not say so. With NumPy 2 they fail at import.
+_SOUND_WITH_NUMPY_2 = {"pandas": "2.1.2", "pyarrow": "15", "scikit-learn": "1.3.1", "shapely": "2.0.3"}
 
 
 class _Outcome(msgspec.Struct):
@@ -143,6 +146,15 @@ def _with(cell: Cell, outcome: _Outcome) -> Cell:
     )
 
 
+def _has_wrong_numpy(pins: Pins) -> bool:
+    old = (
+        Version(pins[name]) < Version(sound)
+        for name, sound in _SOUND_WITH_NUMPY_2.items()
+        if pins.get(name, " ")[0].isdigit()
+    )
+    return pins.get("numpy", "").startswith("2.") and any(old)
+
+
 def _search(cell: Cell, installer: Installer, preferred: Pins, shared: Pins) -> _Outcome:
     wished = _exact([*cell.constraints.splitlines(), *cell.wishes])
     is_foreign, is_tied = _is_for_another_major_release(cell), cell.spec.producer.is_tied_to_major_release
@@ -152,9 +164,11 @@ def _search(cell: Cell, installer: Installer, preferred: Pins, shared: Pins) -> 
 
     def solved(kept: Sequence[str], prefer: Pins, insist: Pins, constraints: str = "") -> _Outcome:
         asked = _with(cell, _Outcome(list(kept), constraints))
-        lock = installer.resolve(
-            asked.requirements, asked.spec, prefer=_text(prefer), insist=_text(insist), keep=constraints
+        resolve = partial(
+            installer.resolve, asked.requirements, asked.spec, prefer=_text(prefer), insist=_text(insist)
         )
+        if _has_wrong_numpy(locks.pins(lock := resolve(keep=constraints), cell.spec.python)):
+            lock = resolve(keep=f"{constraints}\nnumpy<2")
         return _Outcome(list(kept), constraints, lock)
 
     locked = {**preferred, **_pins(cell)}

@@ -7,29 +7,11 @@ from pathlib import Path
 
 import msgspec
 from packaging.requirements import Requirement
-from packaging.version import Version
 
 from urnproof.errors import InputError
 from urnproof.suite import requirement_files
 from urnproof.suite.matrix import Cell, distribution
 from urnproof.suite.requirement_files import Line, Say, checked
-
-# Releases that were built for NumPy 1 and do not say so. With NumPy 2 they fail at import.
-_FOR_NUMPY_1 = {"pandas": "2.1.2", "pyarrow": "15", "scikit-learn": "1.3.1", "shapely": "2.0.3"}
-
-
-def _implied(lines: Sequence[Line]) -> list[Line]:
-    """Bounds that the pins need, though no metadata has them."""
-    for wanted in (Requirement(line.text) for line in lines):
-        first_sound = _FOR_NUMPY_1.get(distribution(wanted.name))
-        exact = [
-            clause.version
-            for clause in wanted.specifier
-            if clause.operator == "==" and "*" not in clause.version
-        ]
-        if first_sound and exact and Version(exact[0]) < Version(first_sound):
-            return [Line("numpy<2")]
-    return []
 
 
 def unpinned(text: str) -> str:
@@ -71,7 +53,6 @@ def customised(
     lines += requirement_files.read(constraints, say, constrains=True) if constraints else []
     named = {distribution(line.text) for line in lines if not line.constrains} | packages.keys()
     lines += [Line(name) for name in imported if name not in named]
-    lines += _implied(lines)
     rivals = cell.rivals if cell.spec.producer.loads_installed_plugins else frozenset()
     added, kept, overruled = [], [], {}
     for line, constrains in lines:

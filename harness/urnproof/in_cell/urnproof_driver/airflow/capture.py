@@ -16,6 +16,8 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
+from airflow.listeners.listener import get_listener_manager
+
 from urnproof_driver import Failure, Message, doubts, journal
 from urnproof_driver.airflow import (
     config,
@@ -168,10 +170,21 @@ def _work(
                 if state != "success":
                     task, why = key.partition("[")[0], f"it ends as {state}"
                     doubts.doubt(name, task, why, "state", if_declared=state == "skipped")
+            _forget_tasks()
             out.send({"ran": ran} if ran else {"failed": problems[name]})
     # A listener's stuck thread must not keep the process.
     sys.stdout.flush()
     os._exit(0)
+
+
+def _forget_tasks() -> None:
+    """Empty a cache that in production ends with each task's process.
+
+    OpenLineage's old extractors are kept by task id alone, so a task would get the lineage of its namesake in
+    an earlier DAG.
+    """
+    for listener in get_listener_manager().pm.get_plugins():
+        getattr(getattr(listener, "extractor_manager", None), "extractors", {}).clear()
 
 
 def _store(bag: Any, names: list[str]) -> None:

@@ -164,7 +164,10 @@ def ask_operator(task: Any, instance: Any, context: Any = None) -> None:
     """Ask the operator itself whether it can give its lineage, so that the answer does not depend on the
     plugin. With a `context` it has not run, and is first left as its run would leave it.
     """
-    if not _is_asked(task):
+    if not any(hasattr(task, _METHOD + moment) for moment in ("start", "complete")):
+        # A plugin can only parse its SQL, which it does as it would in production.
+        if context is not None and isinstance(sql := getattr(task, "sql", None), str | list):
+            state.doubt_script(task, state.script(sql, ""))
         return
     late, has_run = getattr(task, _METHOD + "complete", None), context is None
     rank: doubts.Rank = "unknown"

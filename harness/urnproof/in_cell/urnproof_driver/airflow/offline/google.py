@@ -24,6 +24,10 @@ def install() -> None:
         module.GoogleBaseHook.get_credentials_and_project_id = anonymously
         state.make_up_connections(module.GoogleBaseHook, "google_cloud_platform")
 
+    def without_default_project(module: Any) -> None:
+        module._ClientProjectMixin._determine_default = staticmethod(lambda project: project or UNKNOWN)
+
+    state.when_imported("google.cloud.client", without_default_project)
     state.when_imported("airflow.providers.google.common.hooks.base_google", change)
 
 
