@@ -320,8 +320,8 @@ OLD_GOOGLE = {name: GOOGLE[name] for name in ("merge", "export", "from_gcs", "to
             id="all",
         ),
         pytest.param(
-            "airflow2.9-ol1.7-urnproof",
-            ["apache-airflow-providers-google==10.17.0"],
+            "airflow2.10-ol2.0-urnproof",
+            ["apache-airflow-providers-google==12.0.0"],
             OLD_GOOGLE,
             marks=pytest.mark.nightly,
             id="old",

@@ -3,7 +3,8 @@
 import dataclasses
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ from urnproof.runner import session
 from urnproof.runner.execution import Execution, Work, unknown_setting
 from urnproof.runner.judging import stale_acceptances
 from urnproof.runner.options import Options
+from urnproof.runner.reuse import Earlier
 from urnproof.suite import cases, user_config
 from urnproof.suite.cases import Spec, UserPipelines
 
@@ -76,11 +78,11 @@ def settled(side: Side, options: Options) -> Side:
 
 @contextmanager
 def capturing(
-    side: Side, spec: Spec, options: Options, processes: Processes, name: str
+    side: Side, spec: Spec, options: Options, processes: Processes, name: str, *, reuses: bool = False
 ) -> Iterator[tuple[Execution, Again]]:
     """Capture one side, and keep its cell running so that it can capture again.
 
-    `name` is the folder for its logs.
+    `name` is the folder for its logs. If it `reuses` the last capture there, the cell starts only if it must.
     """
     assert spec.own
     cell, source = dataclasses.replace(side.cell, name=name), Path(spec.own.path)
@@ -88,25 +90,53 @@ def capturing(
     log = options.setup_log(cell)
     write_atomically(log, b"")
     try:
-        with session.start(cell, "fast", spec, options, processes, cases.source_folders(spec)) as ready:
-            log = ready.folder / "capture.log"
-            options.status(f"{name}: running {source}")
-            executed = ready.perform(Work(source, spec, {}, options.jobs), log)
-            session.require_pipelines(executed, source)
-            if executed.runs and not (executed.snapshot.entities or executed.coverage.gaps):
-                raise RunError("the emitter loaded but stored nothing")
+        with ExitStack() as stack:
+
+            @cache
+            def started() -> session.Session:
+                sources = cases.source_folders(spec)
+                return stack.enter_context(session.start(cell, "fast", spec, options, processes, sources))
+
+            def run(reused: Mapping[str, str]) -> Execution:
+                nonlocal log
+                ready = started()
+                options.status(f"{name}: running {source}")
+                log = ready.folder / "capture.log"
+                return ready.perform(Work(source, spec, {}, options.jobs, traced=reuses, reused=reused), log)
 
             def again(settings: Mapping[str, Any], only: Sequence[str]) -> Execution:
                 assert spec.own
                 idle = msgspec.structs.replace(spec.own, execute=False)
                 changed = msgspec.structs.replace(spec, own=idle, settings={**spec.settings, **settings})
-                return ready.perform(
-                    Work(source, changed, {}, options.jobs, only), ready.folder / "settings.log"
-                )
+                work = Work(source, changed, {}, options.jobs, only)
+                return started().perform(work, options.folder(cell) / "settings.log")
 
+            if reuses:
+                key = session.installed(cell, spec, options, processes).key
+                executed = _reusing(Earlier(options.folder(cell), cell, key, spec), run, name, options.say)
+            else:
+                executed = run({})
+            session.require_pipelines(executed, source)
+            if executed.runs and not (executed.snapshot.entities or executed.coverage.gaps):
+                raise RunError("the emitter loaded but stored nothing")
             yield executed, again
     except RunError as error:
         raise RunError(f"{name}: {error}\nlog: {log}") from None
+
+
+def _reusing(
+    earlier: Earlier, run: Callable[[Mapping[str, str]], Execution], name: str, say: Callable[[str], None]
+) -> Execution:
+    if whole := earlier.whole:
+        say(f"{name}: reused, as nothing that it read has changed")
+        return whole
+    executed = run(earlier.reusable())
+    if executed.reused:
+        executed = earlier.joined(executed) or run({})
+    if executed.reused:
+        say(f"{name}: {count(len(executed.reused), 'pipeline')} reused from files that have not changed")
+    earlier.replace_with(executed)
+    return executed
 
 
 def capture(side: Side, spec: Spec, options: Options) -> Execution:

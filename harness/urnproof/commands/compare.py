@@ -63,7 +63,11 @@ def compare(before: Plan, after: Plan, catalog: Catalog | None, options: Options
     with ExitStack() as stack, Processes() as processes, ThreadPoolExecutor(at_once) as pool:
 
         def capture(plan: Plan, name: str) -> tuple[Execution, Again]:
-            return stack.enter_context(capturing(plan.side, plan.spec, options, processes, name))
+            # Of the user's own Python we know the versions, and not the files.
+            reuses = not plan.side.interpreter
+            return stack.enter_context(
+                capturing(plan.side, plan.spec, options, processes, name, reuses=reuses)
+            )
 
         try:
             (was, _), (now, again) = pool.map(capture, plans, _SIDES)

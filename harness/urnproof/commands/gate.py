@@ -45,7 +45,7 @@ def decide(
     pairs = {(pair.cell.name, pair.case.name, str(pair.mode)): pair for pair in plan}
     required = dict(zip(pairs, check.inputs(plan), strict=True))
     offered = (result for run in runs for result in run.results)
-    found, evidence = gate.objections(required, offered, FilesRead(suite).outdated)
+    found, evidence = gate.objections(required, offered, FilesRead(suite.root).outdated)
     opening = coverage.of_results(evidence)
     scope = f"{count(len(plan), 'result')} in {count(len({key[0] for key in pairs}), 'cell')}"
     if not (found or problems):

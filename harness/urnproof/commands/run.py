@@ -155,7 +155,7 @@ class Check:
         problems = self.suite.leftovers()
         keys = [(pair.cell.name, pair.case.name) for pair in plan]
         inputs = dict(zip(keys, self.inputs(plan, options.image), strict=True))
-        reads = FilesRead(self.suite)
+        reads = FilesRead(self.suite.root)
         found = {
             key: reusable(options.out, *key, inputs[key], reads) if options.changed else None for key in keys
         }
@@ -263,7 +263,7 @@ class Check:
     def _traces(self, own: UserPipelines, executed: Execution) -> dict[str, object]:
         """The digests of the files that a user's own pipelines read, and why that list may be incomplete."""
         paths = {note.read for note in executed.journal if note.read}
-        reads, changing = FilesRead(self.suite).digests(paths, executed.started)
+        reads, changing = FilesRead(self.suite.root).digests(paths, executed.started)
         causes = [changing, *(note.untraced for note in executed.journal)]
         causes += ["they may dial a server"] * bool(own.allow_hosts)
         return {"reads": reads, "untraced": next(filter(None, causes), None)}

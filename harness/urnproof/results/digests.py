@@ -31,6 +31,12 @@ class Installed(NamedTuple):
     lock: str
 
 
+def of_harness() -> str:
+    # The mock GMS takes its schemas from DataHub's package, and the stand-ins their tables from sqlglot.
+    libraries = map(importlib.metadata.version, ("acryl-datahub", "sqlglot"))
+    return digest(folder_digest(Path(urnproof.__file__).parent, BUNDLED), *libraries)
+
+
 class Digests:
     """Computes the digests of a result's inputs.
 
@@ -43,9 +49,7 @@ class Digests:
         written = [(suite.root / name).resolve() for name in ("reports", "golden")]
         self._folder = memo(lambda folder: folder_digest(folder.resolve(), *written))
         self._file = memo(lambda path: digest(whole_text(path)))
-        # The mock GMS takes its schemas from DataHub's package.
-        schemas = importlib.metadata.version("acryl-datahub")
-        self._harness = digest(folder_digest(Path(urnproof.__file__).parent, BUNDLED), schemas)
+        self._harness = of_harness()
 
     def of(self, pair: Pair, level: Level, installed: Installed) -> Inputs:
         cell, case = pair.cell, pair.case

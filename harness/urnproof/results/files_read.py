@@ -1,25 +1,25 @@
 """The files that a user's own pipelines read as they ran. A result counts only while those are unchanged."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache as memo
 from pathlib import Path
 
 from urnproof.files import digest, file_digest
 from urnproof.results.model import Result
-from urnproof.suite.suite import Suite
 
 
 class FilesRead:
-    """Digests of files and folder listings, by their path from the suite's folder.
+    """Digests of files and folder listings, by their path from `root`.
 
     A listing's path ends in `/`.
     """
 
-    def __init__(self, suite: Suite) -> None:
-        self._root = suite.root.resolve()
-        self._written = {self._root / "reports", self._root / "golden"}
+    def __init__(self, root: Path, *written: Path) -> None:
+        """`written` are further folders that runs write to, which no listing counts."""
+        self._root = root.resolve()
+        self._written = {self._root / "reports", self._root / "golden", *written}
         self._digest = memo(self._digest_now)
 
     def digests(self, paths: Iterable[str], started: float) -> tuple[dict[str, str], str | None]:
@@ -37,8 +37,12 @@ class FilesRead:
     def outdated(self, result: Result) -> str | None:
         if result.untraced:
             return f"what its pipelines read cannot be known, as {result.untraced}"
-        changed = (name for name, was in result.reads.items() if self._digest(name) != was)
-        return next((f"its pipelines read {name}, which has changed" for name in changed), None)
+        return next(
+            (f"its pipelines read {name}, which has changed" for name in self.changed(result.reads)), None
+        )
+
+    def changed(self, reads: Mapping[str, str]) -> list[str]:
+        return [name for name, was in reads.items() if self._digest(name) != was]
 
     def _digest_now(self, name: str) -> str:
         path = Path(os.path.normpath(self._root / name))

@@ -6,7 +6,7 @@ import tempfile
 import time
 import uuid
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -54,6 +54,7 @@ class Note(msgspec.Struct, frozen=True):
     of_task: TaskNote | None = None
     dialled: int | None = None
     read: str | None = None
+    shared: bool = False
     untraced: str | None = None
     reached: dict[str, list[int]] = {}
 
@@ -65,6 +66,7 @@ class _Outcome(msgspec.Struct):
     failed: dict[str, str] = {}
     tasks: list[Defined] = []
     settings: list[str] = []
+    reused: list[str] = []
     unknown_setting: str | None = None
     error: str | None = None
 
@@ -74,7 +76,7 @@ class Work:
     """What to execute.
 
     For a user's own pipelines, `workers` of them run at once, `only` narrows them by name, and with `traced`
-    the journal names each file that they read.
+    the journal names each file that they read. Those in `reused` are not run if they are still in that file.
     """
 
     source: Path
@@ -83,6 +85,7 @@ class Work:
     workers: int = 1
     only: Sequence[str] = ()
     traced: bool = False
+    reused: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,7 @@ class Execution:
     `states` are what the GMS held before each run. `failed` are the files that could not be loaded.
     `instance` is the platform instance that was set, and `settings` are the names of all that the emitter
     reads. `dialled` is whether anything tried to connect to the GMS. `healthy` is what the same case stores
-    with no fault.
+    with no fault. `reused` are the pipelines that were not run for `Work.reused`.
     """
 
     snapshot: Snapshot
@@ -108,6 +111,7 @@ class Execution:
     dialled: bool = False
     started: float = 0
     healthy: Snapshot | None = None
+    reused: Sequence[str] = ()
 
     @cached_property
     def attribution(self) -> Attribution:
@@ -273,6 +277,7 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
         list(invariants.clocks_are_true(clocks, started, ended)),
         any(note.dialled == gms.port for note in outcome.journal),
         started,
+        reused=outcome.reused,
     )
 
 
@@ -298,6 +303,7 @@ def _own_job(work: Work) -> dict[str, Any] | None:
         "workers": work.workers,
         "only": work.only,
         "traced": work.traced,
+        "reused": work.reused,
     }
 
 

@@ -152,6 +152,14 @@ def start(
         yield from _start(cell, mode, spec, options, processes, sources, log)
 
 
+def installed(cell: Cell, spec: Spec, options: Options, processes: Processes) -> Environment:
+    """Install a cell if need be, without starting it."""
+    with _masked_into(options.setup_log(cell), spec.secrets) as log, log.open("ab", buffering=0) as output:
+        return virtualenv.prepare(
+            cell, Installer(processes, output), options.say, options.python, options.image
+        )
+
+
 @contextmanager
 def _masked_into(log: Path, secrets: Secrets) -> Iterator[Path]:
     """A scratch file for processes to write to. Only a masked copy reaches the log."""

@@ -7,6 +7,7 @@ import functools
 import os
 import re
 import sys
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -57,7 +58,7 @@ def resume() -> None:
     if not os.environ.get(_VARIABLE):
         return
     ignored = (*_INSTALLED, *_SYSTEM, *(f"{folder}/" for folder in os.environ[_VARIABLE].split(os.pathsep)))
-    seen: set[str] = set()
+    seen: set[tuple[str, bool]] = set()
 
     def look(given: Any, mark: str = "") -> None:
         if not isinstance(given, str | bytes | os.PathLike):
@@ -65,9 +66,11 @@ def resume() -> None:
         path = os.path.abspath(os.fsdecode(given))  # noqa: PTH100
         # Bytecode stands for its source, which Python then only looks up.
         path = re.sub(r"/__pycache__/([^/.]+)\.[^/]+\.pyc$", r"/\1.py", path)
-        if (name := path.rstrip("/") + mark) not in seen and not f"{path}/".startswith(ignored):
-            seen.add(name)
-            journal.note(read=name or "/")
+        if not f"{path}/".startswith(ignored):
+            name, is_shared = path.rstrip("/") + mark, _is_read_for_other_code(path)
+            if (name, is_shared) not in seen:
+                seen.add((name, is_shared))
+                journal.note(read=name or "/", shared=is_shared)
 
     def audit(event: str, arguments: Any) -> None:
         if event == "open":
@@ -84,6 +87,17 @@ def resume() -> None:
     # Asking whether a file exists raises no audit event.
     for name in ("stat", "access"):
         _look_first(name, look)
+
+
+def _is_read_for_other_code(path: str) -> bool:
+    """Whether an import, or another file of the user's, is what reads this one."""
+    codes = [frame.f_code for frame, _ in traceback.walk_stack(sys._getframe())]
+    users = {code.co_filename for code in codes if is_users(code.co_filename)}
+    callers = {code.co_name for code in codes}
+    # Every import lists each folder of the path. What it finds there is read, and counts then.
+    if path in users or "find_spec" in callers:
+        return False
+    return bool(users) or "_find_and_load" in callers
 
 
 def _note_program(program: str) -> None:

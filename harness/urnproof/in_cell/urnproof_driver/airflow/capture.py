@@ -16,8 +16,6 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
-from airflow.listeners.listener import get_listener_manager
-
 from urnproof_driver import Failure, Message, doubts, journal
 from urnproof_driver.airflow import (
     config,
@@ -61,11 +59,13 @@ def run(setup: Message, job: Message, use_database: Callable[[Path], None], sche
     failed |= {
         relative(path): f"it {runs.import_failure(trace)}" for path, trace in bag.import_errors.items()
     }
-    names = sorted(set(own["only"] or bag.dags) & bag.dags.keys())
+    reused = {name for name, dag in bag.dags.items() if own["reused"].get(name) == relative(dag.fileloc)}
+    names = sorted(set(own["only"] or bag.dags) & bag.dags.keys() - reused)
     tasks = task_lineage.tasks(bag, names)
     if not own["execute"]:
         empty_tasks.skip_map_functions()
         offline.install(job, setup["api"])
+    user_project.isolate_extractors()
     rules.use(own["rules"])
     journal.announce(job, "begin")
     # Task bodies may depend on each other's order.
@@ -81,7 +81,13 @@ def run(setup: Message, job: Message, use_database: Callable[[Path], None], sche
         else:
             doubts.doubt(message["dag"], "", message["failed"], "pipeline")
     failed |= user_project.unloaded_policies(folder, own["python_path"])
-    return {"runs": ended, "failed": failed, "tasks": tasks, "settings": sorted(settings)}
+    return {
+        "runs": ended,
+        "failed": failed,
+        "tasks": tasks,
+        "settings": sorted(settings),
+        "reused": sorted(reused),
+    }
 
 
 def _supervise(
@@ -170,21 +176,10 @@ def _work(
                 if state != "success":
                     task, why = key.partition("[")[0], f"it ends as {state}"
                     doubts.doubt(name, task, why, "state", if_declared=state == "skipped")
-            _forget_tasks()
             out.send({"ran": ran} if ran else {"failed": problems[name]})
     # A listener's stuck thread must not keep the process.
     sys.stdout.flush()
     os._exit(0)
-
-
-def _forget_tasks() -> None:
-    """Empty a cache that in production ends with each task's process.
-
-    OpenLineage's old extractors are kept by task id alone, so a task would get the lineage of its namesake in
-    an earlier DAG.
-    """
-    for listener in get_listener_manager().pm.get_plugins():
-        getattr(getattr(listener, "extractor_manager", None), "extractors", {}).clear()
 
 
 def _store(bag: Any, names: list[str]) -> None:

@@ -69,6 +69,32 @@ def restrict_hooks(for_hooks: Message) -> None:
     hook.get_connection = classmethod(get_connection)
 
 
+def isolate_extractors() -> None:
+    """Give each task fresh caches in OpenLineage's old extractors, as its own process would.
+
+    They go by task id and by operator, so a task would get the tables or the platform of an earlier one.
+    """
+    from airflow.listeners import hookimpl
+    from airflow.listeners.listener import get_listener_manager
+
+    listeners = get_listener_manager()
+    managers = [getattr(listener, "extractor_manager", None) for listener in listeners.pm.get_plugins()]
+    holders = [
+        holder for manager in managers for holder in (manager, getattr(manager, "task_to_extractor", None))
+    ]
+    fresh = [
+        (holder, dict(holder.extractors)) for holder in holders if holder and hasattr(holder, "extractors")
+    ]
+
+    def on_starting() -> None:
+        for holder, extractors in fresh:
+            holder.extractors = dict(extractors)
+
+    module = types.ModuleType("urnproof_fresh_extractors")
+    vars(module)["on_starting"] = hookimpl(on_starting)
+    listeners.add_listener(module)
+
+
 def watch_settings() -> set[str]:
     """A set that gains each key of `[datahub]` as it is read."""
     read: set[str] = set()
