@@ -24,7 +24,7 @@ with dag("etl"):
 
 
 def rows(folder):
-    with (folder / "reports/compare/urns.csv").open(encoding="utf-8-sig", newline="") as file:
+    with (folder / "reports/compare/urns.csv").open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -316,9 +316,39 @@ def test_dagster_is_compared_without_running_an_op_or_a_resource(tmp_path):
     finished = compare(tmp_path, DAGSTER, "dagster1.13-urnproof", path="project")
     assert (finished.returncode, (tmp_path / "ran").exists()) == (1, False), finished.stdout
     assert [(row["change"], row["new_urn"]) for row in rows(tmp_path)] == [
-        ("duplicated", dataset("shop.raw.orders")),
-        ("not checked", ""),
+        ("duplicated", dataset("shop.raw.orders"))
     ]
-    assert [
-        compare(tmp_path, DAGSTER, DAGSTER, *more, path="project").returncode for more in ([], ["--strict"])
-    ] == [3, 3]
+    assert compare(tmp_path, DAGSTER, DAGSTER, "--strict", path="project").returncode == 0
+
+
+def test_a_dagster_step_that_may_report_more_than_it_declares_is_not_checked(tmp_path):
+    definitions = """
+        from dagster import *
+        def described(): return {"Query": "SELECT * FROM orders"}
+        class Tables(ConfigurableIOManager):
+            def handle_output(self, context, value): pass
+            def load_input(self, context): pass
+        @asset
+        def counted(): return MaterializeResult(metadata={"rows": 1})
+        @asset
+        def queried(): return MaterializeResult(metadata=described())
+        @asset(io_manager_key="tables")
+        def stored(): return 1
+        @op
+        def announces(context): context.log_event(AssetMaterialization("made"))
+        @job
+        def plain(): announces()
+        defs = Definitions([counted, queried, stored], jobs=[plain], resources={"tables": Tables()})
+    """
+    lay_out(tmp_path, **{"definitions.py": definitions})
+    finished = command("capture", ".", "--cell", DAGSTER, "--out", "s.json", cwd=tmp_path)
+    assert (finished.returncode, "4 tasks: 1 compared, 0 declare none, 3 not checked" in finished.stdout) == (
+        3,
+        True,
+    ), finished.stdout
+    for said in (
+        "queried: its code uses `Query`",
+        "stored: its IO manager",
+        "announces: its code uses `AssetMat",
+    ):
+        assert said in finished.stdout

@@ -57,11 +57,11 @@ EXPECTED = {
     "variable": "missing",
     "variable_without_lineage": "missing",
     "mapped_variable": "missing",
-    "macro_pulls": "the result of another task",
+    "macro_pulls": "a task's or a function's result",
     "called": "a function's result",
     "late": "may set them when it runs",
     "late_again": "may set them when it runs",
-    "sql": "a connection or a run",
+    "sql": "the columns behind SELECT *",
     "secret_name": "a name holds a secret",
     "rejected": "PRODUCTION",
 }
@@ -93,7 +93,7 @@ def test_a_task_has_its_outcome_on_airflow_2_and_3(trial, name):
 
 def test_the_answer_opens_with_counts_that_add_up_and_is_not_green(trial):
     _, finished, written = trial
-    counts = f"{len(EXPECTED)} tasks: 3 compared, 3 declare none, 10 not checked"
+    counts = f"{len(EXPECTED)} tasks: 4 compared, 3 declare none, 9 not checked; the columns of 1 not checked"
     assert (finished.returncode != 0, f"\n\n{counts}\n  operator " in finished.stdout) == (True, True)
     assert written["coverage"]["by_operator"]["Copy"] == {
         "compared": 1,

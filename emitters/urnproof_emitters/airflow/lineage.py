@@ -1,4 +1,4 @@
-"""The lineage of one try of a task, merged from its four sources."""
+"""The lineage of one try of a task, merged from its sources."""
 
 import logging
 import time

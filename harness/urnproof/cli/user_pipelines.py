@@ -151,7 +151,7 @@ def _discover(
 
     Returns the pipelines, the earlier side, and the pins that are for that side alone.
     """
-    from urnproof.commands import discovery
+    from urnproof.commands import capture, discovery
     from urnproof.suite import exports
     from urnproof.suite.suite import Suite
 
@@ -178,6 +178,8 @@ def _discover(
     }
     if not before:
         before, pins, why = discovery.earlier(suite, producer, given["requirements"], found.release)
+        if pins and not capture.can_have(suite, before, pins, options.for_runner(Path(), 1)):
+            pins, why = [], f"{why}. Its plugin cannot be installed beside {', '.join(pins)}"
         said["before"] = " ".join([before, *(f"--with {pin}" for pin in pins), f"({why})"])
     options.say("\n".join(["Found", *(f"  {name:<19}{text}" for name, text in said.items() if text)]))
     return found.path, before, pins
@@ -323,7 +325,7 @@ def init(path: Path | None, cells: tuple[str, ...], into: Path, jobs: int | None
 
     PATH is `dags` if there is such a folder. With none, the suite gets an example DAG.
     """
-    from urnproof.commands import capture, init
+    from urnproof.commands import init
     from urnproof.environments import user_environment
     from urnproof.results.model import Results
     from urnproof.suite.suite import Suite, reference_folder
@@ -337,7 +339,7 @@ def init(path: Path | None, cells: tuple[str, ...], into: Path, jobs: int | None
         user_environment.resolve(reference, reference.cell(name).name, *packages, options.say)
         for name in names
     ]
-    chosen = [capture.settled(side, running).cell for side in sides]
+    chosen = init.resolved(sides, running)
     made = init.files(
         into, chosen, _own(path or into / "dags", given), given["env"], _settings(given), example=not path
     )

@@ -14,7 +14,7 @@ from urnproof.checks.coverage import Coverage
 from urnproof.checks.gaps import gap_lines
 from urnproof.diff.findings import count, printable, render
 from urnproof.diff.snapshots import loss_findings
-from urnproof.environments import user_locks
+from urnproof.environments import user_locks, user_packages
 from urnproof.environments.installer import Installer
 from urnproof.environments.user_environment import Side
 from urnproof.errors import RunError
@@ -29,6 +29,7 @@ from urnproof.runner.options import Options
 from urnproof.runner.reuse import Earlier
 from urnproof.suite import cases, user_config
 from urnproof.suite.cases import Spec, UserPipelines
+from urnproof.suite.suite import Suite
 
 # Given more settings and the pipelines to keep to, it captures again, and runs no task body.
 Again = Callable[[Mapping[str, Any], Sequence[str]], Execution]
@@ -74,6 +75,15 @@ def settled(side: Side, options: Options) -> Side:
         return side
     with Processes() as processes, resolving(options, processes) as installer:
         return Side(user_locks.settled(side.cell, installer, options.say))
+
+
+def can_have(suite: Suite, cell: str, pins: Sequence[str], options: Options) -> bool:
+    """Whether the cell resolves with these pins in the place of its own."""
+    try:
+        settled(Side(user_packages.customised(suite.cell(cell), pins, (), None)), options)
+    except RunError:
+        return False
+    return True
 
 
 @contextmanager

@@ -12,12 +12,13 @@ from typing import Any
 import msgspec
 import yaml
 
-from urnproof.commands import record
+from urnproof.commands import capture, record
 from urnproof.commands.accept import Review
 from urnproof.commands.run import Check
 from urnproof.diff.findings import printable
 from urnproof.environments import locking
-from urnproof.errors import InputError
+from urnproof.environments.user_environment import Side
+from urnproof.errors import InputError, RunError
 from urnproof.files import read_text, write_atomically
 from urnproof.producers import FOR_USERS
 from urnproof.render import coverage, terminal
@@ -48,6 +49,13 @@ def newest_cell(reference: Suite, orchestrator: str) -> str:
     return [
         cell.name for cell in whole if (cell.emitter, cell.spec.orchestrator) == (OFFICIAL, orchestrator)
     ][-1]
+
+
+def resolved(sides: Sequence[Side], options: Options) -> list[Cell]:
+    try:
+        return [capture.settled(side, options).cell for side in sides]
+    except RunError as error:
+        raise InputError(str(error)) from None
 
 
 def _yaml(content: Any) -> bytes:

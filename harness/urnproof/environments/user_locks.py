@@ -25,6 +25,21 @@ Say = Callable[[str], None]
 # Each pin that is tried by itself costs a resolution.
 _MAX_TRIED = 12
 _MAX_SHOWN = 8
+# A version of these that has no wheel for the cell's Python would need a compiler, so it counts as a
+# conflict.
+_COMPILED = (
+    "cryptography",
+    "grpcio",
+    "lxml",
+    "matplotlib",
+    "numpy",
+    "pandas",
+    "pillow",
+    "pyarrow",
+    "pyyaml",
+    "scikit-learn",
+    "scipy",
+)
 # Earlier releases were built for NumPy 1 and do not say so. With NumPy 2 they fail at import.
 _SOUND_WITH_NUMPY_2 = {"pandas": "2.1.2", "pyarrow": "15", "scikit-learn": "1.3.1", "shapely": "2.0.3"}
 
@@ -165,7 +180,12 @@ def _search(cell: Cell, installer: Installer, preferred: Pins, shared: Pins) -> 
     def solved(kept: Sequence[str], prefer: Pins, insist: Pins, constraints: str = "") -> _Outcome:
         asked = _with(cell, _Outcome(list(kept), constraints))
         resolve = partial(
-            installer.resolve, asked.requirements, asked.spec, prefer=_text(prefer), insist=_text(insist)
+            installer.resolve,
+            asked.requirements,
+            asked.spec,
+            prefer=_text(prefer),
+            insist=_text(insist),
+            options=[f"--only-binary={name}" for name in _COMPILED],
         )
         if _has_wrong_numpy(locks.pins(lock := resolve(keep=constraints), cell.spec.python)):
             lock = resolve(keep=f"{constraints}\nnumpy<2")

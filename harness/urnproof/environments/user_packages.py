@@ -63,7 +63,7 @@ def customised(
             overruled[name] = str(Requirement(line).specifier)
         if constrains:
             kept += [] if follows else [line]
-        elif name not in rivals and name != cell.distribution:
+        elif name not in rivals | cell.spec.producer.superseded and name != cell.distribution:
             added.append(unpinned(line) if follows and not Requirement(line).url else line)
     without = [name for name in cell.spec.without if name not in chosen]
     spec = msgspec.structs.replace(

@@ -43,6 +43,7 @@ class Airflow(Producer):
     distribution = "apache-airflow"
     stack_name_parts = {"apache-airflow-providers-openlineage": "-ol"}
     loads_installed_plugins = True
+    superseded = frozenset(["openlineage-airflow"])
     example_files = ("*/example_dags/*",)
     reserved_variables = ("AIRFLOW_HOME", "AIRFLOW_CONFIG")
     read_after_fork = ("AIRFLOW_VAR_", "DATAHUB_AIRFLOW_PLUGIN_")

@@ -36,9 +36,9 @@ _RELEASE_FILES = (
 _RELEASE = re.compile(
     rb"(?:apache/airflow:(?:slim-)?|constraints-|composer-[\w.]+-airflow-|(?i:airflow_version)\W{1,5})([23]\.\d+\.\d+)"
 )
-_ASTRO = re.compile(rb"astro(?:nomer)?\S*runtime\S*:(\d+)\.(\d+)")
+_ASTRO = re.compile(rb"astro\S*runtime\S*:(\d+)\.(\d+)")
 # Astro Runtime's major release -> Airflow's. From Airflow 3 on, its tag starts with Airflow's release.
-_ASTRO_RELEASES = {9: "2.7", 10: "2.8", 11: "2.9", 12: "2.10", 13: "2.11"}
+_ASTRO_RELEASES = {runtime: f"2.{runtime - 2}" for runtime in range(5, 14)}
 
 _PROVIDER = rb"airflow\.providers\.((?:(?:apache|atlassian|cncf|common|dbt|microsoft)\.)?\w+)"
 _IMPORT = re.compile(rb"^[ \t]*(?:from|import)[ \t]+(?:" + _PROVIDER + rb"|(cosmos)\b)", re.MULTILINE)

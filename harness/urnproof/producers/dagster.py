@@ -60,6 +60,11 @@ class Dagster(Producer):
         )
 
     def discover(self, root: Path) -> Project | None:
+        if (root / "dg.toml").is_file() and len(parts := sorted(root.glob("*/pyproject.toml"))) > 1:
+            names = ", ".join(str(part.parent) for part in parts)
+            raise InputError(
+                f"{root.resolve()}: it is a workspace. Give one of its projects as PATH: {names}"
+            )
         listed = project.requirements([root])
         if not (
             any(self.is_used_by(path.read_bytes()) for path in listed) or (root / "definitions.py").exists()

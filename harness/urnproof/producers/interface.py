@@ -50,6 +50,8 @@ class Producer:
     stack_name_parts: Mapping[str, str] = {}
     # Whether a plugin runs as soon as it is installed. Two of them must then never share an environment.
     loads_installed_plugins = False
+    # Packages that a user's files may name, and whose job the cell's own packages do.
+    superseded: frozenset[str] = frozenset()
     # Globs of the files in a plugin that are examples, and so not measured by `--coverage`.
     example_files: tuple[str, ...] = ()
 

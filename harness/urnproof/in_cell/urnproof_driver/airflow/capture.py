@@ -64,7 +64,7 @@ def run(setup: Message, job: Message, use_database: Callable[[Path], None], sche
     tasks = task_lineage.tasks(bag, names)
     if not own["execute"]:
         empty_tasks.skip_map_functions()
-        offline.install(job, setup["api"])
+        offline.install(job, setup["api"], (task for name in names for task in bag.dags[name].tasks))
     user_project.isolate_extractors()
     rules.use(own["rules"])
     journal.announce(job, "begin")

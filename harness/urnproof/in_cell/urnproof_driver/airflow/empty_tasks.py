@@ -43,6 +43,8 @@ def adapt(dag: Any, date: datetime.datetime, no_callbacks: Any, *, execute: bool
             changes |= dict.fromkeys(
                 ("pre_execute", "post_execute") if mapped else ("_pre_execute_hook", "_post_execute_hook")
             )
+            # The label of a mapped copy may use what its body puts into the context.
+            changes["map_index_template"] = None
             task.start_from_trigger = False
         _watch(task_lineage.operator_of(task), execute=execute)
         for name, value in changes.items():

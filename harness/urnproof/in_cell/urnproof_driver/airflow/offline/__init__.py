@@ -4,6 +4,7 @@ They are made from the operator's arguments. The method itself is always the pro
 version is installed, so a plugin gets the facets that it would get in production. See docs/stand-ins.md.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 from urnproof_driver import Message
@@ -19,9 +20,10 @@ OPERATORS: dict[str, Prepare] = {
 }
 
 
-def install(job: Message, api: Message) -> None:
+def install(job: Message, api: Message, tasks: Iterable[Any]) -> None:
     """Call this once the DAGs are parsed. Their top-level code must get no made-up answer."""
     state.configure(job, api)
+    databases.make_up_connections(tasks)
     for family in (amazon, bigquery, databases, google, others):
         family.install()
 

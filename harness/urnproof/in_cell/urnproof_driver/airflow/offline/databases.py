@@ -1,11 +1,14 @@
 """A database that has each table which a task's SQL names, and says so in its information schema."""
 
+import json
+import os
 import re
 from collections.abc import Callable, Iterable
 from functools import wraps
 from types import SimpleNamespace
 from typing import Any
 
+from urnproof_driver import UNKNOWN
 from urnproof_driver.airflow.offline import state
 
 # How a database stores a name that is not quoted. The others keep it as it is written.
@@ -13,6 +16,8 @@ _FOLDS: dict[str, Callable[[str], str]] = {
     **dict.fromkeys(["awsathena", "databricks", "postgres", "presto", "redshift", "trino"], str.lower),
     **dict.fromkeys(["oracle", "snowflake"], str.upper),
 }
+_WITH_CATALOG = ("presto", "snowflake", "trino")
+_TYPES = (*_WITH_CATALOG, "mssql", "mysql", "postgres", "redshift")
 _ASKS_FOR_SCHEMA = re.compile(r"current_schema|schema_name\(\)", re.IGNORECASE)
 _SEARCH_PATH = re.compile(r"""search_path\s*=\s*["']?(\w+)""")
 
@@ -20,6 +25,33 @@ _SEARCH_PATH = re.compile(r"""search_path\s*=\s*["']?(\w+)""")
 def install() -> None:
     state.when_imported("airflow.providers.common.sql.hooks.sql", _answer_for_schema)
     state.when_imported("airflow.providers.openlineage.sqlparser", _answer_for_tables)
+
+
+def make_up_connections(tasks: Iterable[Any]) -> None:
+    """Define each missing connection whose type is certain, by Airflow's default id or by its operator.
+
+    All else about it is unknown, so only a table whose name is written in full is compared.
+    """
+    for task in tasks:
+        conn_id = getattr(task, "conn_id", None)
+        if not isinstance(conn_id, str) or state.is_defined(conn_id):
+            continue
+        modules = [base.__module__ for base in type(task).__mro__]
+        for kind in _TYPES:
+            if conn_id == f"{kind}_default" or any(f".{kind}.operators." in module for module in modules):
+                extra = (
+                    dict.fromkeys(("account", "catalog", "database"), UNKNOWN)
+                    if kind in _WITH_CATALOG
+                    else {}
+                )
+                fields = {
+                    "conn_type": kind,
+                    "host": "127.0.0.77",
+                    "port": 1,
+                    "login": UNKNOWN,
+                    "schema": UNKNOWN,
+                }
+                os.environ[f"AIRFLOW_CONN_{conn_id.upper()}"] = json.dumps(fields | {"extra": extra})
 
 
 def _conn_id(hook: Any) -> object:

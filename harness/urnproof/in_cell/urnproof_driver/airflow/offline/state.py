@@ -37,6 +37,10 @@ def is_reachable(conn_id: object) -> bool:
     return not {conn_id, str(conn_id).lower()}.isdisjoint(_settings["reachable"])
 
 
+def is_defined(conn_id: str) -> bool:
+    return not {conn_id, conn_id.lower()}.isdisjoint(_settings["connections"])
+
+
 def is_a_providers(code: object) -> bool:
     return str(getattr(code, "__module__", "")).startswith(
         ("airflow.providers.", "cosmos.", "datahub_airflow_plugin.")
@@ -72,7 +76,7 @@ def make_up_connections(hook_class: Any, kind: str) -> None:
     look_up = hook_class.get_connection.__func__
 
     def get_connection(cls: Any, conn_id: str) -> Any:
-        if is_rendering() or {conn_id, conn_id.lower()} & _settings["connections"]:
+        if is_rendering() or is_defined(conn_id):
             return look_up(cls, conn_id)
         return Connection(conn_id=conn_id, conn_type=kind)
 
