@@ -144,12 +144,12 @@ def test_by_default_nothing_runs_and_none_of_the_users_servers_is_dialled(
         f"OPENLINEAGE_URL={mock_gms.url}",
     ]
     finished = compare(tmp_path, OURS, NEWEST, *world)
-    # Our listener reads the SQL without its database, and official does not.
+    # Official has column lineage for it, and our listener would need the table's columns.
     assert finished.returncode == 1, finished.stdout
     assert (connections(), mock_gms.requests, (tmp_path / "ran").exists()) == (0, [], False)
     unchecked = {row["cause"].partition(":")[0] for row in rows(tmp_path) if row["change"] == "not checked"}
-    assert unchecked == {"etl.load", "etl.direct"}
-    assert "2 tasks not checked" in finished.stdout
+    assert unchecked == {"etl.direct"}
+    assert "1 task not checked" in finished.stdout
     allowed = ["--execute", "--allow-host", f"127.0.0.1:{port}", "--allow-host", f"127.0.0.1:{mock_gms.port}"]
     captured = command("capture", "dags", "--cell", OURS, "--out", "out.json", *world, *allowed, cwd=tmp_path)
     assert captured.returncode == 3, captured.stdout
@@ -328,7 +328,7 @@ def test_a_dagster_step_that_may_report_more_than_it_declares_is_not_checked(tmp
         class Tables(ConfigurableIOManager):
             def handle_output(self, context, value): pass
             def load_input(self, context): pass
-        @asset
+        @asset(key_prefix=["prod", "hive", "raw"])
         def counted(): return MaterializeResult(metadata={"rows": 1})
         @asset
         def queried(): return MaterializeResult(metadata=described())

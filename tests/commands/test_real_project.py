@@ -14,8 +14,10 @@ PROJECT = {
     "dags/etl.py": """
         from airflow.operators.bash import BashOperator
         from weekly import Weekly
-        with dag("etl") as made:
-            made.timetable = Weekly("0 0 * * 1", timezone="UTC")
+        from airflow import DAG
+        weekly = Weekly("0 0 * * 1", timezone="UTC")
+        def dag(name): return DAG(name, start_date=datetime(2024, 1, 1), schedule=weekly)
+        with dag("etl"):
             Facets(task_id="land", writes=[("s3://lake", "in.csv")])
             step("dated", outlets=[Dataset("hive", "{{ macros.lake.zone() }}.t_{{ ds_nodash }}")])
             line = "load --table={{ var.value.table }} && exit 1"

@@ -45,7 +45,8 @@ def resolve(
     cell = suite.cell(name)
     if cell.requirement is None or not cell.spec.producer.runs_user_pipelines:
         raise InputError(f"{cell.name} has no plugin for {USER_TITLES}, so there is nothing to capture")
-    locks.read(cell)
+    locked = locks.read(cell)
+    imported = [name for name in imported if name not in locked]
     if pins or listed or imported:
         # The user's packages may bring what another stack leaves out, as it is huge or needs a compiler.
         without = sorted({name for stack in suite.matrix.stacks.values() for name in stack.without})
