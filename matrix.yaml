@@ -21,8 +21,13 @@ tiers:
       - airflow3.4-ol2.20-urnproof
       - dagster1.7-urnproof
       - dagster1.13-newest-urnproof
-    # The last two change what only fast mode lets a case change: Airflow's own address, and its database.
-    cases: ["!outage/*", "!listener/no-base-url", "!listener/lost-worker"]
+    cases:
+      - "!outage/*"
+      # They change what only fast mode lets a case change: Airflow's own address, and its database.
+      - "!listener/no-base-url"
+      - "!listener/lost-worker"
+      # Official's clean-up reads the database, which a real worker of Airflow 3 refuses. See docs/suite-reach.md.
+      - "!listener/cleanup*"
 
 emitters:
   official:
