@@ -3,10 +3,14 @@
 Ours is the wall time of the command, start-up included. The other side has the same plugin, a mock GMS and a
 migrated database, and each of a random sample of the DAGs gets a folder to itself, so that nothing else is
 parsed.
+
+    python benchmarks/capture_speed.py [CELL]...
+    python benchmarks/capture_speed.py --growth    # time and memory on 500 and 5,000 DAGs
 """
 
 import json
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -23,13 +27,17 @@ from urnproof.processes import Processes
 from urnproof.suite.matrix import Cell
 from urnproof.suite.suite import Suite
 
-CELLS = ["airflow2.11-ol2.11-official", "airflow3.4-ol2.20-official"]
+CELLS = [
+    f"{stack}-{emitter}"
+    for emitter in ("urnproof", "official")
+    for stack in ("airflow2.11-ol2.11", "airflow3.4-ol2.20")
+]
 SIZES, TASKS, SAMPLE = (50, 500), 10, 5
 DAG = """
 from datetime import datetime
 from airflow import DAG
 from airflow.models.baseoperator import BaseOperator
-from datahub_airflow_plugin.entities import Dataset
+from {entities} import Dataset
 
 class Step(BaseOperator):
     def execute(self, context): pass
@@ -44,17 +52,19 @@ with DAG("{name}", start_date=datetime(2024, 1, 1), schedule=None):
 """
 
 
-def write_dags(folder: Path, numbers: range) -> None:
+def write_dags(folder: Path, numbers: range, cell: Cell) -> None:
     folder.mkdir()
     for number in numbers:
         chance = random.Random(number)
         upstreams = [chance.randrange(max(at, 1)) for at in range(TASKS)]
-        (folder / f"d{number}.py").write_text(DAG.format(name=f"d{number}", upstreams=upstreams))
+        (folder / f"d{number}.py").write_text(
+            DAG.format(name=f"d{number}", upstreams=upstreams, entities=cell.api.entities)
+        )
 
 
 def ours(cell: Cell, size: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        write_dags(Path(folder, "dags"), range(size))
+        write_dags(Path(folder, "dags"), range(size), cell)
         line = [str(BIN / "urnproof"), "capture", "dags", f"--cell={cell.name}", "--out=out.json"]
         started = time.perf_counter()
         subprocess.run(line, cwd=folder, check=True, capture_output=True)
@@ -78,7 +88,7 @@ def theirs(cell: Cell) -> float:
         fresh.call("airflow", "db", "migrate")
         times = []
         for number in random.Random(cell.name).sample(range(max(SIZES)), SAMPLE + 1):
-            write_dags(folder := Path(home, f"dags{number}"), range(number, number + 1))
+            write_dags(folder := Path(home, f"dags{number}"), range(number, number + 1), cell)
             fresh.env["AIRFLOW__CORE__DAGS_FOLDER"] = str(folder)
             started = time.perf_counter()
             fresh.call("airflow", "dags", "test", f"d{number}", "2024-01-01")
@@ -87,8 +97,20 @@ def theirs(cell: Cell) -> float:
         return statistics.mean(times[1:])
 
 
+def growth(cell: Cell) -> None:
+    print("| DAGs | Time | Largest process |\n| --- | --- | --- |")
+    for size in (500, 5000):
+        seconds = ours(cell, size)
+        # It is the most so far, so the sizes must rise.
+        kilobytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        print(f"| {size:,} | {seconds:.0f} s | {kilobytes / 1000:,.0f} MB |", flush=True)
+
+
 def main() -> None:
     suite = Suite(Path(__file__).parent.parent)
+    if sys.argv[1:] == ["--growth"]:
+        growth(suite.cell(CELLS[0]))
+        return
     print(
         "| Cell | 50 DAGs | 500 DAGs | Growth | Each of 500 | `dags test`, each | Ratio |\n"
         + "| --- " * 7

@@ -2338,6 +2338,7 @@ divergences:
     - listener/hidden-prefix
     missing:
     - urn:li:dataset:(urn:li:dataPlatform:bigquery,_two.parts,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme/_script/slashed,PROD)
   - stacks:
     - airflow3.4-ol2.20
     cases:
