@@ -24,6 +24,7 @@ from urnproof.environments import virtualenv
 from urnproof.environments.installer import Installer
 from urnproof.gms.server import MockGms
 from urnproof.processes import Processes
+from urnproof.producers.airflow import AirflowApi
 from urnproof.suite.matrix import Cell
 from urnproof.suite.suite import Suite
 
@@ -53,6 +54,7 @@ with DAG("{name}", start_date=datetime(2024, 1, 1), schedule=None):
 
 
 def write_dags(folder: Path, numbers: range, cell: Cell) -> None:
+    assert isinstance(cell.api, AirflowApi)
     folder.mkdir()
     for number in numbers:
         chance = random.Random(number)
