@@ -12,6 +12,8 @@ from urnproof.gms.replay import read_snapshots
 from urnproof.results import merge
 
 NEEDED = {"airflow2.9-ol1.7", "airflow2.11-ol2.11", "airflow2.11-ol2.20"}
+# Airflow 2 removes the container from an Azure Asset's URI, so these are compared within a major release.
+BY_MAJOR_RELEASE = ("listener/asset-schemes", "listener/asset-schemes-dev")
 
 
 def main(path: Path) -> int:
@@ -27,7 +29,8 @@ def main(path: Path) -> int:
             silent = not result.measures["entities"]
             entities = {} if silent else read_snapshots(Path(result.snapshot))[0].entities
             edges = Graph.of(entities, Level.GRAPH).edges
-            stored[result.case][
+            is_apart = result.case in BY_MAJOR_RELEASE and stack.startswith("airflow2")
+            stored[result.case + " on Airflow 2" * is_apart][
                 frozenset(edge for edge in edges if edge.kind in ("input", "output", "after"))
             ].add(stack)
     differing = {case: forms for case, forms in stored.items() if len(forms) > 1}
