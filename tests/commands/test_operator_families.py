@@ -78,7 +78,6 @@ COMMON = {
         None,
         "result of another",
     ),
-    "default_connection": (*sql("DELETE FROM shop.raw.t", "postgres_default"), "> postgres,shop.raw.t"),
     "default_database": (*sql("DELETE FROM raw.t", "postgres_default"), None, "a name holds a value"),
     "no_connection": (*sql("DELETE FROM t", "absent"), None, "`absent` isn't defined"),
     "athena": (

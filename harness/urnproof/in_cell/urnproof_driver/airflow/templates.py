@@ -38,6 +38,9 @@ def watch(operator: Any, *, execute: bool) -> None:
             return
         if not execute:
             _answer_pulls(type(context.get("ti")))
+        if "{{" in (iolets := repr([self.inlets, self.outlets])):
+            # A plugin renders these itself, if at all.
+            _note_dates(self, iolets, f"{context.get('ds')} {context.get('ds_nodash')}")
         for name in template_fields:
             written = repr(getattr(self, name, None))
             render_field = partial(render, self, parent, [name], context, *more, **options)
