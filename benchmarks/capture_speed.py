@@ -9,6 +9,7 @@ parsed.
 """
 
 import json
+import os
 import random
 import resource
 import statistics
@@ -80,9 +81,10 @@ def ours(cell: Cell, size: int) -> float:
 def theirs(cell: Cell) -> float:
     with tempfile.TemporaryDirectory() as home, MockGms() as gms, Processes() as processes:
         with Path(home, "log").open("ab") as log:
-            python = virtualenv.prepare(cell, Installer(processes, log), print).python
-        fresh = Fresh(python, Path(home), processes, [gms.port])
+            installed = virtualenv.prepare(cell, Installer(processes, log), print)
+        fresh = Fresh(installed.python, Path(home), processes, [gms.port])
         fresh.env |= {
+            "PYTHONPATH": os.pathsep.join([fresh.env["PYTHONPATH"], *map(str, installed.overlays)]),
             "AIRFLOW_HOME": home,
             "AIRFLOW__CORE__LOAD_EXAMPLES": "False",
             "AIRFLOW_CONN_DATAHUB_REST_DEFAULT": json.dumps({"conn_type": "datahub-rest", "host": gms.url}),
