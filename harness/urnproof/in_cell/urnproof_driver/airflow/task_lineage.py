@@ -137,10 +137,10 @@ def doubt_after_rendering(task: Any, context: Any) -> None:
         return
     elif is_mapped(original) and _is_mapped_over_names(original):
         why = "it is mapped over the result of another task"
-    elif not _is_providers(task) and UNKNOWN in repr(
+    elif not _keeps_unknowns_in_names(task) and UNKNOWN in repr(
         [getattr(task, name, None) for name in task.template_fields]
     ):
-        # Nobody knows what its own method makes of that.
+        # Its method may leave no mark of that: Google's cut a path back to its folder.
         why = "its lineage depends on a parameter that has no default, or on a task's or a function's result"
     else:
         ask_operator(task, context["ti"], context)
@@ -155,7 +155,10 @@ def _is_mapped_over_names(task: Any) -> bool:
     return not only_values and any(True for _ in task.iter_mapped_dependencies())
 
 
-def _is_providers(task: Any) -> bool:
+def _keeps_unknowns_in_names(task: Any) -> bool:
+    """Whether a provider's own method takes its names from SQL, so that an unknown part shows in them."""
+    if {"sql", "query", "statement"}.isdisjoint(dir(task)):
+        return False
     methods = [getattr(task, _METHOD + moment, None) for moment in ("start", "complete")]
     return any(methods) and all(map(state.is_a_providers, filter(None, methods)))
 
