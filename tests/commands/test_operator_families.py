@@ -85,6 +85,17 @@ COMMON = {
         {"query": "INSERT INTO t (id) SELECT id FROM s", "database": "dw"},
         "athena,dw.s > athena,dw.t",
     ),
+    "parameter": (
+        sql("")[0],
+        {"conn_id": "shop", "sql": "DELETE FROM t WHERE id = %s", "parameters": [PULL + " }}"]},
+        "> postgres,shop.public.t",
+    ),
+    "content": (
+        "amazon.aws.operators.s3.S3CreateObjectOperator",
+        S3 | {"data": PULL + " }}"},
+        "> s3,lake/in/a.csv",
+    ),
+    "path_in_sql": (*sql(f"COPY t FROM 's3://lake/{PULL} }}}}'"), None, "a task's or a function's result"),
     "delete_keys": (
         "amazon.aws.operators.s3.S3DeleteObjectsOperator",
         {"bucket": "lake", "keys": ["a.csv"]},
@@ -177,6 +188,26 @@ GOOGLE = {
             }
         ),
         "gcs,lake/a.csv > bigquery,acme.raw.orders",
+    ),
+    "load_unknown": (
+        *job(load={"sourceUris": [f"gs://lake/{PULL} }}}}*"], "destinationTable": TABLE}),
+        None,
+        "a task's or a function's result",
+    ),
+    "export_unknown": (
+        *query(f"EXPORT DATA OPTIONS (uri='gs://lake/{PULL} }}}}*') AS SELECT id FROM raw.s"),
+        None,
+        "a task's or a function's result",
+    ),
+    "label": (
+        *job(query={"query": "DELETE raw.t WHERE true", "useLegacySql": False}, labels={"a": PULL + " }}"}),
+        "> bigquery,acme.raw.t",
+    ),
+    "rows_to_unknown": (
+        "google.cloud.transfers.postgres_to_gcs.PostgresToGCSOperator",
+        {"postgres_conn_id": "shop", "sql": "SELECT id FROM a", "bucket": "lake", "filename": PULL + " }}{}"},
+        None,
+        "a task's or a function's result",
     ),
     "extract": (
         *job(extract={"sourceTable": TABLE, "destinationUris": ["gs://lake/a.csv"]}),

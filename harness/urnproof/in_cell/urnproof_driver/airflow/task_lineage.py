@@ -5,18 +5,23 @@ running the task.
 import dis
 import os
 import pkgutil
+import re
 import traceback
 import types
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 
-from urnproof_driver import UNKNOWN, Message, doubts, own_code, reads
-from urnproof_driver.airflow import offline
+from urnproof_driver import Message, doubts, own_code, reads
+from urnproof_driver.airflow import offline, unknowns
 from urnproof_driver.airflow.offline import state
 
 _METHOD = "get_openlineage_facets_on_"
 _ATTRIBUTES = {"inlets", "outlets", "add_inlets", "add_outlets", "outlet_events"}
+# Arguments of providers' operators, and keys within them.
+_SQL = frozenset(["query", "sql", "statement"])
+_NEVER_IN_A_NAME = frozenset(["data", "job_id", "labels", "messages", "parameters", "queryParameters"])
+_URI = re.compile(r"""\w://[^\s'"]+""")
 
 ON_RESULT = "its lineage depends on the result of another task"
 
@@ -137,10 +142,7 @@ def doubt_after_rendering(task: Any, context: Any) -> None:
         return
     elif is_mapped(original) and _is_mapped_over_names(original):
         why = "it is mapped over the result of another task"
-    elif not _keeps_unknowns_in_names(task) and UNKNOWN in repr(
-        [getattr(task, name, None) for name in task.template_fields]
-    ):
-        # Its method may leave no mark of that: Google's cut a path back to its folder.
+    elif _may_lose_an_unknown(task):
         why = "its lineage depends on a parameter that has no default, or on a task's or a function's result"
     else:
         ask_operator(task, context["ti"], context)
@@ -155,12 +157,26 @@ def _is_mapped_over_names(task: Any) -> bool:
     return not only_values and any(True for _ in task.iter_mapped_dependencies())
 
 
-def _keeps_unknowns_in_names(task: Any) -> bool:
-    """Whether a provider's own method takes its names from SQL, so that an unknown part shows in them."""
-    if {"sql", "query", "statement"}.isdisjoint(dir(task)):
-        return False
+def _may_lose_an_unknown(task: Any) -> bool:
+    """Whether an unknown value could decide a name and leave no mark in it.
+
+    A provider's method keeps the tables of SQL as they are written, but may cut a path back to its folder.
+    Nothing is known of what another method does.
+    """
+    fields = {name: getattr(task, name, None) for name in task.template_fields}
     methods = [getattr(task, _METHOD + moment, None) for moment in ("start", "complete")]
-    return any(methods) and all(map(state.is_a_providers, filter(None, methods)))
+    is_a_providers = any(methods) and all(map(state.is_a_providers, filter(None, methods)))
+    return unknowns.shows_in(list(_possible_paths(fields)) if is_a_providers else fields)
+
+
+def _possible_paths(arguments: Message) -> Iterator[Any]:
+    for key, value in arguments.items():
+        if key in _NEVER_IN_A_NAME:
+            continue
+        if isinstance(value, dict):
+            yield from _possible_paths(value)
+        else:
+            yield _URI.findall(str(value)) if key in _SQL else value
 
 
 def ask_operator(task: Any, instance: Any, context: Any = None) -> None:
