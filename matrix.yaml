@@ -90,6 +90,7 @@ emitters:
     airflow:
       entities: urnproof_emitters.airflow.entities
       raised_limits: {openlineage_timeout_sec: 3600, timeout_sec: 3600}
+      preload: [sqlglot.lineage, sqlglot.dialects.postgres]
       lacks: [datahub-file]
       remedies: [{dataset_naming: official}, {s3_extension: underscore}, {athena_include_result_location: true}]
     dagster:
@@ -123,7 +124,8 @@ stacks:
       # It imports there only with this extra.
       official: acryl-datahub-airflow-plugin[airflow2]==1.6.0
       lite: &lite datahub-airflow-plugin-lite==0.1.3
-      urnproof: &urnproof urnproof-emitters
+      # Without its extra, to prove that it needs nothing.
+      urnproof: urnproof-emitters
       none:
 
   airflow2.10-ol2.0:
@@ -136,7 +138,7 @@ stacks:
       # The last release for Airflow 2.
       official: acryl-datahub-airflow-plugin==1.6.0
       lite: *lite
-      urnproof: *urnproof
+      urnproof: &urnproof urnproof-emitters[columns]
       none:
 
   # These three differ in the provider, so the first and the last run only the cases that it can affect.

@@ -1,9 +1,10 @@
-"""How many mechanical one-line faults in the official plugins do the cases catch?
+"""How many mechanical one-line faults in the official plugins, or in ours, are caught?
 
     python benchmarks/fault_detection.py [--seed TEXT] [--faults N] [--cell GLOB]... [--most-cases N]
 
 It runs the cells once to learn which case reaches which line. Then it puts each fault into a private copy of
-the plugin, and runs the cases that reach its line until one does not pass. See docs/suite-reach.md.
+the plugin, and runs the cases that reach its line until one does not pass. With cells of our emitters, their
+tests count too. See docs/suite-reach.md.
 """
 
 import ast
@@ -24,6 +25,7 @@ from pathlib import Path
 import click
 
 import one_line_faults
+from emitter_tests import EmitterTests
 from one_line_faults import Fault
 from urnproof.commands.run import Check
 from urnproof.environments import virtualenv
@@ -228,6 +230,8 @@ def main(
             raise click.ClickException(f"these cases do not pass without a fault: {', '.join(failed)}")
         bench = Bench(check, options, stack)
         bench.find_sources(plan)
+        is_ours = any(cell.source for cell in plugins)
+        tests = EmitterTests(suite.matrix.path.parent, options.out / "project") if is_ours else None
         caught = 0
         for fault in drawn(bench.sources, seed, number):
             likeliest = reaching(fault, bench.sources[fault.file], plan, reach)[:most]
@@ -238,9 +242,14 @@ def main(
                 raise click.ClickException(
                     f"{catcher.case.name} does not pass without a fault: {bench.last_cause}"
                 )
-            caught += bool(catcher)
+            name = catcher.case.name if catcher else None
+            if tests and not (name or fault.harmless):
+                name = tests.first_to_catch(fault, in_cells=False) or tests.first_to_catch(
+                    fault, in_cells=True
+                )
+            caught += bool(name)
             survived = f"SURVIVED {len(pairs)} cases" if pairs else "SURVIVED: no case reaches it"
-            outcome = f"caught by {catcher.case.name}" if catcher else survived
+            outcome = f"caught by {name}" if name else survived
             print(
                 f"{described(fault)}\t{f'left out: {fault.harmless}' if fault.harmless else outcome}",
                 flush=True,

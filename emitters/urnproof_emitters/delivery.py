@@ -11,7 +11,7 @@ from functools import partial
 from typing import TypeVar
 
 from urnproof_emitters import urns
-from urnproof_emitters.proposals import IF_ABSENT, UPSERT, Proposal
+from urnproof_emitters.proposals import IF_ABSENT, UPSERT, Proposal, Value
 from urnproof_emitters.transport import Forbidden, Invalid, Passing, Refused, Stored, Transport, Unavailable
 
 T = TypeVar("T")
@@ -22,6 +22,12 @@ OLDEST_SERVER = (1, 2)
 BATCH, _BATCH_BYTES = 200, 800_000
 FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 5.0
 _VERSION_SECONDS = 3
+_PAGE = 1000
+_SCROLL = """query($types: [EntityType!], $orFilters: [AndFilterInput!], $batchSize: Int, $scrollId: String) {
+  scrollAcrossEntities(
+    input: {query: "*", types: $types, orFilters: $orFilters, count: $batchSize, scrollId: $scrollId}
+  ) { nextScrollId searchResults { entity { urn } } }
+}"""
 
 # Given the failure and the seconds to wait, returns when the next attempt may begin.
 Pause = Callable[[Passing, float], None]
@@ -87,6 +93,21 @@ class Delivery:
             except (Unavailable, Refused):
                 return None
         return found
+
+    def query(self, graphql: str, **variables: object) -> Value:
+        """Raises Unavailable or Refused."""
+        return self._attempts(partial(self.transport.query, graphql, variables), self._retries)
+
+    def search(self, types: Sequence[str], **fields: str | None) -> Iterator[str]:
+        """The entities of these GraphQL types that are not soft-deleted, and have the values that are set."""
+        rules = [{"field": name, "values": [value]} for name, value in fields.items() if value]
+        page: Value = {"nextScrollId": None}
+        while True:
+            asked = {"orFilters": [{"and": rules}], "batchSize": _PAGE, "scrollId": page["nextScrollId"]}
+            page = self.query(_SCROLL, types=types, **asked)["scrollAcrossEntities"]
+            yield from (result["entity"]["urn"] for result in page["searchResults"] or ())
+            if not (page["nextScrollId"] and page["searchResults"]):
+                return
 
     def age_warning(self) -> str | None:
         """A warning if the server is too old, else None. Raises Unavailable or Refused."""

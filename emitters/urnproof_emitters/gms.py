@@ -58,6 +58,12 @@ class Gms:
             for entity in found
         }
 
+    def query(self, graphql: str, variables: Value, timeout: float) -> Value:
+        answer = self._call("/api/graphql", {"query": graphql, "variables": variables}, timeout)
+        if errors := answer.get("errors"):
+            raise Invalid(self._hidden(f"{self._name} answers {errors[0].get('message')}")[:500])
+        return dict(answer["data"])
+
     def version(self, timeout: float) -> str | None:
         versions = self._call("/config", None, timeout).get("versions", {})
         return next((about.get("version") for about in versions.values()), None)

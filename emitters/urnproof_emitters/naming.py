@@ -1,4 +1,4 @@
-"""The name that DataHub's ingestion, with its default settings, gives a table or an object."""
+"""The one name of a table or an object, whether it comes from SQL, a facet or a URI."""
 
 import posixpath
 import re
@@ -6,29 +6,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-_PLATFORMS = {
-    **dict.fromkeys(["s3a", "s3n"], "s3"),
-    **dict.fromkeys(["abfs", "abfss", "wasb", "wasbs"], "abs"),
-    "awsathena": "athena",
-    "gs": "gcs",
-    "postgresql": "postgres",
-    "sqlserver": "mssql",
-}
-BUCKETS = frozenset(["abs", "gcs", "s3"])
-FILES = frozenset(["dbfs", "file", "hdfs"])
-# How many parts the name of a table has.
-DEPTHS = {
-    **dict.fromkeys(["athena", "clickhouse", "glue", "hive", "mariadb", "mysql", "oracle"], 2),
-    **dict.fromkeys(["sqlite", "starrocks", "teradata"], 2),
-    **dict.fromkeys(["bigquery", "databricks", "duckdb", "mssql", "postgres", "presto", "redshift"], 3),
-    **dict.fromkeys(["snowflake", "trino"], 3),
-}
-LOWER_CASE = frozenset(
-    ["athena", "databricks", "glue", "hive", "oracle", "presto", "redshift", "snowflake", "trino"]
-)
+from urnproof_emitters import platforms
+from urnproof_emitters.platforms import BUCKETS, FILES, TABLES
 
-_AZURE = re.compile(r"[^.@]+\.(?:blob|dfs)\.core\.windows\.net")
+_AZURE = re.compile(r"[^.@]+\.(?:(?:blob|dfs)\.core\.windows|azuredatalakestore)\.net")
+_THIS_MACHINE = re.compile(r"|localhost|127\.0\.0\.1|\[::1\]")
 _SHARD = re.compile(r"_*(?:(?<!\d)\d{4}(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])|(?:_\d*)?\*)$")
+_PART = re.compile(r"""(?:"((?:[^"]|"")*)"|`([^`]*)`|\[([^\]]*)\]|([^.]*))\.""")
+# Cosmos joins these namespaces and a table's name with a slash.
+_WITHOUT_SLASHES = re.compile(r"(bigquery(?=(?:[./][^./]+){3,4}$)|arn:aws[\w-]*:glue:[^/]*)/(.+)")
 _MAX_TABLE_NAME = 1024
 
 
@@ -44,19 +30,25 @@ class Dataset(NamedTuple):
     host: str = ""
     unknown: str = ""
 
+    @property
+    def is_local_file(self) -> bool:
+        return self.platform == "file" and not self.host
 
-def platform_of(scheme: str) -> str:
-    return _PLATFORMS.get(scheme.lower(), scheme.lower())
+
+class Recipe(NamedTuple):
+    """What a user has said of a server: the platform that it is ingested as, and its default names."""
+
+    platform: str | None = None
+    defaults: tuple[str | None, ...] = ()
 
 
-def table(platform: str, parts: Sequence[str], host: str = "") -> Dataset:
-    """The dataset for a table. `parts` may begin with a catalog that DataHub leaves out."""
-    *path, name = parts[-DEPTHS.get(platform, len(parts)) :]
-    if platform == "bigquery" and path and len(name) <= _MAX_TABLE_NAME:
-        # The partitions, snapshots and daily shards of a table are one dataset.
-        name = _SHARD.sub("", re.split(r"[$@]", name)[0]) or path[-1]
-    full = ".".join([*path, name])
-    return Dataset(platform, full.lower() if platform in LOWER_CASE else full, host)
+_PLAIN = Recipe()
+
+
+def parts_of(name: str) -> list[str]:
+    """The parts of a dotted name, without their quotes."""
+    found = _PART.finditer(f"{name}.")
+    return [(part[1] or "").replace('""', '"') or part[2] or part[3] or part[4] or "" for part in found]
 
 
 def qualified(platform: str, parts: Sequence[str], defaults: Sequence[str | None]) -> list[str] | None:
@@ -64,59 +56,101 @@ def qualified(platform: str, parts: Sequence[str], defaults: Sequence[str | None
 
     None if a needed default is unknown.
     """
-    depth = DEPTHS.get(platform, len(parts))
+    rules = TABLES[platform]
+    depth = max(rules.depth, len(parts) * rules.may_be_deeper)
     given = [*[""] * depth, *parts][-depth:]
     fallback = [*[None] * depth, *defaults, None][-depth:]
+    fallback[0] = fallback[0] or rules.catalog
     filled = [part or default or "" for part, default in zip(given, fallback, strict=True)]
     return filled if all(filled) else None
 
 
-def from_openlineage(namespace: str, name: str) -> Dataset:
-    if namespace.startswith("arn:aws:glue:"):
-        return table("glue", name.split("/"))
+def table(
+    platform: str, parts: Sequence[str], host: str = "", defaults: Sequence[str | None] = ()
+) -> Dataset:
+    """The dataset for a table. `parts` may begin with a catalog that DataHub leaves out."""
+    if platform not in TABLES:
+        return Dataset(platform, ".".join(parts), host)
+    rules, full = TABLES[platform], qualified(platform, parts, defaults)
+    *path, name = full or [*filter(None, parts[:-1]), parts[-1]]
+    if platform == "bigquery" and path and len(name) <= _MAX_TABLE_NAME:
+        # The partitions, snapshots and daily shards of a table are one dataset.
+        name = _SHARD.sub("", re.split(r"[$@]", name)[0]) or path[-1]
+    unknown = "" if full else "its database or schema is not known" if name else "its table has no name"
+    return Dataset(platform, rules.prefix + ".".join(map(rules.spelling, [*path, name])), host, unknown)
+
+
+def column(platform: str, name: str) -> str:
+    return TABLES[platform].spelling(name) if platform in TABLES else name
+
+
+def from_openlineage(namespace: str, name: str, recipe: Recipe = _PLAIN) -> Dataset:
+    if re.match(r"arn:aws[\w-]*:glue:", namespace):
+        return _written_table("glue", name.replace("/", "."), "", recipe)
     scheme, _, authority = namespace.partition("://")
-    platform, host = platform_of(scheme), _host(authority)
+    platform, host = platforms.of_scheme(scheme), _host(authority)
     if platform in BUCKETS | FILES:
         # Some providers repeat the whole URI as the name.
         return from_uri(name) if name.startswith(f"{scheme}://") else _object(platform, authority, name)
-    if platform not in DEPTHS:
-        return Dataset(platform, name, host)
+    if platform in platforms.BY_SERVER:
+        return Dataset(platform, f"{authority.rpartition('@')[2].strip('/')}/{name.strip('/')}", host)
+    if platform == "pubsub":
+        return _topic(name)
+    if platform not in TABLES:
+        return Dataset(platform, name, host, platforms.UNNAMEABLE.get(platform, ""))
     # No BigQuery name holds a slash, so one there divides it as in a URI.
-    name = name.replace("/", ".") if platform == "bigquery" else name
-    parts = name.split(".")
-    if parts[-1] in ("", "None"):
-        return Dataset(platform, name, host, "its table has no name")
-    if platform in ("postgres", "redshift") and len(parts) == 3 and parts[1] in ("", "None"):
-        # The connection named no schema, and the provider formatted that into the name.
-        parts[1] = "public"
-    if platform == "bigquery" and ":" in name and len(parts) > 3:
-        # The id of a project in a domain holds a dot.
-        parts = name.rsplit(".", 2)
-    return table(platform, [part for part in parts if part not in ("", "None")], host)
+    return _written_table(platform, name.replace("/", ".") if platform == "bigquery" else name, host, recipe)
 
 
-def from_uri(uri: str) -> Dataset:
-    """The dataset for the URI of an Airflow Asset.
+def from_uri(uri: str, recipe: Recipe = _PLAIN) -> Dataset:
+    """The dataset for the URI of an Airflow Asset, or of a file.
 
     A URI with no scheme gives a dataset on the platform `airflow`.
     """
+    if joined := _WITHOUT_SLASHES.fullmatch(uri):
+        return from_openlineage(joined[1], unquote(joined[2]), recipe)
     parts = urlsplit(uri)
     if not parts.scheme:
         return Dataset("airflow", uri)
-    platform, host = platform_of(parts.scheme), _host(parts.netloc)
+    platform, host = platforms.of_scheme(parts.scheme), _host(parts.netloc)
     if platform in BUCKETS | FILES:
         # Airflow percent-encodes what it normalises, and OpenLineage and ingestion do not.
         return _object(platform, parts.netloc, unquote(parts.path))
-    if platform == "https" and _AZURE.fullmatch(host):
+    if platform in ("azure", "https") and _AZURE.fullmatch(host):
         return Dataset("abs", unquote(parts.path).strip("/"), host)
     steps = [unquote(step) for step in parts.path.split("/") if step]
     if platform == "kafka" and steps:
         return Dataset(platform, "/".join(steps), host)
-    if platform in DEPTHS:
+    if platform == "pubsub" and len(steps) == 1:
+        return _topic(f"topic:{parts.netloc}:{steps[0]}")
+    if platform in TABLES:
         # BigQuery's host is its project, and `hive://db.table` has no server in it.
-        names = [parts.netloc, *steps] if platform == "bigquery" or not steps else steps
-        return table(platform, ".".join(filter(None, names)).rpartition("@")[2].split("."), host)
-    return Dataset(platform, f"{parts.netloc.rpartition('@')[2]}{parts.path}".strip("/"), host)
+        names = [parts.netloc.rpartition("@")[2], *steps] if platform == "bigquery" or not steps else steps
+        return _written_table(platform, ".".join(filter(None, names)), host, recipe)
+    name = f"{parts.netloc.rpartition('@')[2]}{parts.path}".strip("/")
+    return Dataset(platform, name, host, platforms.UNNAMEABLE.get(platform, ""))
+
+
+def _written_table(platform: str, name: str, host: str, recipe: Recipe) -> Dataset:
+    # A provider formats a part that its connection does not name into the text.
+    parts = ["" if part == "None" else part for part in parts_of(name)]
+    if platform == "bigquery":
+        # One pair of quotes may hold several parts, and the id of a project in a domain holds a dot.
+        parts = ".".join(parts).rsplit(".", 2 if ":" in name else -1)
+        if len(parts) > 1 and parts[-2].upper() == "INFORMATION_SCHEMA":
+            parts[-2:] = [".".join(parts[-2:])]
+    if len(parts) == 3 and not parts[1] and TABLES[platform].depth == 3:
+        parts[1] = TABLES[platform].schema or ""
+    else:
+        parts = [*filter(None, parts[:-1]), parts[-1]]
+    return table(recipe.platform if recipe.platform in TABLES else platform, parts, host, recipe.defaults)
+
+
+def _topic(name: str) -> Dataset:
+    kind, _, place = name.partition(":")
+    if kind == "subscription":
+        return Dataset("pubsub", name, "", "DataHub has topics, and a subscription's is not known")
+    return Dataset("pubsub", ".".join(place.rsplit(":", 1)) if kind == "topic" else name)
 
 
 def _host(authority: str) -> str:
@@ -124,15 +158,25 @@ def _host(authority: str) -> str:
 
 
 def _object(platform: str, authority: str, path: str) -> Dataset:
+    host = _host(authority)
     if platform == "abs" and _AZURE.fullmatch(authority.lower()):
         reason = "its URI names no container. Airflow 2 keeps that of an https:// URI only"
-        return Dataset(platform, f"{authority}/{path.strip('/')}", authority.lower(), reason)
+        return Dataset(platform, f"{authority}/{path.strip('/')}", host, reason)
     if platform == "abs":
         # container@account.dfs.core.windows.net
-        bucket = authority.partition("@")[0]
+        place = authority.partition("@")[0]
+    elif platform == "file":
+        # The ports of FTP and SFTP are often left out.
+        place = host = "" if _THIS_MACHINE.fullmatch(host) else re.sub(r":(?:2[12]|None)$", "", host)
     else:
-        bucket = "" if platform in FILES else authority.rpartition("@")[2]
-    return Dataset(platform, f"{bucket.strip('/')}/{path.strip('/')}".strip("/"), _host(authority))
+        place = "" if platform in FILES else authority.rpartition("@")[2]
+    return Dataset(platform, f"{place.strip('/')}/{path.strip('/')}".strip("/"), host)
+
+
+def folder_of_pattern(uri: str) -> str:
+    """A pattern for many files, or the stem of numbered ones, stands for their folder."""
+    head = re.split(r"[*{]", uri)[0]
+    return uri if head == uri else head.rpartition("/")[0]
 
 
 def with_underscore(name: str) -> str:

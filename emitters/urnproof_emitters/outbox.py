@@ -6,6 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from urnproof_emitters.delivery import FIRST_PAUSE, Delivery
@@ -36,12 +37,15 @@ class Parcel(NamedTuple):
 
     `prelude` and `sequel` get that aspect, and return more writes to send before or after the parcel's own.
     If there is neither, the aspect is read in an idle moment and kept for the sequel of a later parcel.
+    An `errand` runs once the parcel is sent, and gets what the prelude got. If it fails, nothing else is
+    lost.
     """
 
     proposals: Sequence[Proposal]
     reads: Place | None = None
     prelude: Derive | None = None
     sequel: Derive | None = None
+    errand: Callable[[Delivery, Value | None], Iterable[Proposal]] | None = None
 
 
 class _Aborted(Exception):
@@ -170,7 +174,7 @@ class Outbox:
         delivery = self._delivery = self._delivery or self._connect()
         delivery.pause, delivery.deadline = self._pause, time.monotonic() + PERSISTENCE_SECONDS
         fresh: list[Proposal] = []
-        later = []
+        later, errands = [], []
         has_more = any(parcel.proposals for parcel in parcels)
         for parcel in parcels:
             if parcel.reads and parcel.prelude:
@@ -178,6 +182,7 @@ class Outbox:
                     # It may have been deleted, and with it more of what we have sent.
                     self._sent.clear()
                 fresh += filter(self._is_new, parcel.prelude(stored))
+                errands += [partial(parcel.errand, delivery, stored)] if parcel.errand else []
             fresh += filter(self._is_new, parcel.proposals)
             if not (parcel.reads and parcel.sequel):
                 # What was read for an earlier try of the task is out of date.
@@ -190,8 +195,15 @@ class Outbox:
                 later.append(parcel._replace(proposals=()))
             else:
                 fresh += parcel.sequel(_read(delivery, parcel.reads))
-        for refusal in delivery.send(fresh):
-            log.warning("DataHub cannot store %s", refusal)
+        _deliver(delivery, fresh)
+        for errand in errands:
+            try:
+                _deliver(delivery, list(filter(self._is_new, errand())))
+            except _Aborted:
+                raise
+            except Exception as error:  # noqa: BLE001
+                log.warning("DataHub: what is gone from Airflow stays in the catalog: %s", error)
+                self._sent.clear()
         if not later:
             with contextlib.suppress(Unavailable, Refused, _Aborted):
                 self._use_idle_time(delivery, parcels)
@@ -227,6 +239,13 @@ def wait_for_all(outboxes: Sequence[Outbox], until: float) -> None:
         first.wait(until)
     for thread in others:
         thread.join()
+
+
+def _deliver(delivery: Delivery, proposals: list[Proposal]) -> None:
+    for proposal in proposals if log.isEnabledFor(logging.DEBUG) else ():
+        log.debug("DataHub: sending %s %s %s", proposal.urn, proposal.aspect, proposal.body)
+    for refusal in delivery.send(proposals):
+        log.warning("DataHub cannot store %s", refusal)
 
 
 def _read(delivery: Delivery, place: Place, *, once: bool = False) -> Value | None:

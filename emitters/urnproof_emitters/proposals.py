@@ -92,6 +92,10 @@ def present(urn: str) -> Proposal:
     return upsert(urn, "status", removed=False)
 
 
+def removed(urn: str) -> Proposal:
+    return upsert(urn, "status", removed=True)
+
+
 def dataset_key(urn: str) -> Proposal:
     platform, name, env = urns.dataset_parts(urn)
     return upsert(urn, "datasetKey", platform=urns.platform(platform), name=name, origin=env)

@@ -47,6 +47,9 @@ class Transport(Protocol):
     def read(self, urns: Sequence[str], aspects: Sequence[str], timeout: float) -> Stored:
         """Read aspects of entities that are all of one type."""
 
+    def query(self, graphql: str, variables: Value, timeout: float) -> Value:
+        """The data that a GraphQL query gives."""
+
     def version(self, timeout: float) -> str | None:
         """The server's release, as `v1.6.0`, if it says."""
 

@@ -60,6 +60,12 @@ def job(flow_urn: str, name: str) -> str:
     return _tuple("dataJob", flow_urn, name)
 
 
+def flow_parts(urn: str) -> tuple[str, str]:
+    """The name and the cluster of a flow, or of a job's flow, as the URN spells them."""
+    name, cluster = urn.partition("urn:li:dataFlow:(")[2].partition(")")[0].split(",")[-2:]
+    return name, cluster
+
+
 def run(orchestrator: str, name: str, cluster: str, instance: str | None = None) -> str:
     """A run's URN. Without an `instance` it is the one that DataHub's client builds."""
     fields = {"cluster": cluster, "id": name, "orchestrator": orchestrator}

@@ -142,7 +142,7 @@ COMMON = {
     "s3_to_ftp": (
         "amazon.aws.transfers.s3_to_ftp.S3ToFTPOperator",
         S3 | {"ftp_path": "/up/a.csv"},
-        "s3,lake/in/a.csv > ftp,files.example.invalid:21/up/a.csv",
+        "s3,lake/in/a.csv > file,files.example.invalid/up/a.csv",
     ),
     "generic": (
         "common.sql.operators.generic_transfer.GenericTransfer",
@@ -157,7 +157,7 @@ COMMON = {
     "ftp": (
         "ftp.operators.ftp.FTPFileTransmitOperator",
         {"local_filepath": "/a.csv", "remote_filepath": "/up/b.csv"},
-        "file,a.csv > file,up/b.csv",
+        "file,a.csv > file,files.example.invalid/up/b.csv",
     ),
     "files": (
         "common.io.operators.file_transfer.FileTransferOperator",
@@ -276,7 +276,7 @@ GOOGLE = {
     "publish": (
         "google.cloud.operators.pubsub.PubSubPublishMessageOperator",
         {"topic": "t", "messages": []},
-        "> pubsub,topic:acme:t",
+        "> pubsub,acme.t",
     ),
     "postgres_to_gcs": (
         "google.cloud.transfers.postgres_to_gcs.PostgresToGCSOperator",
@@ -325,12 +325,12 @@ OTHERS = {
     "sftp": (
         "sftp.operators.sftp.SFTPOperator",
         {"ssh_conn_id": "ssh_default", "local_filepath": "/a.csv", "remote_filepath": "/up/b.csv"},
-        "file,a.csv > file,up/b.csv",
+        "file,a.csv > file,files.example.invalid/up/b.csv",
     ),
     "s3_to_sftp": (
         "amazon.aws.transfers.s3_to_sftp.S3ToSFTPOperator",
         S3 | {"sftp_path": "/up/a.csv"},
-        "s3,lake/in/a.csv > sftp,files.example.invalid:22/up/a.csv",
+        "s3,lake/in/a.csv > file,files.example.invalid/up/a.csv",
     ),
 }
 PROVIDERS = [

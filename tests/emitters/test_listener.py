@@ -35,6 +35,27 @@ class Sql(BaseOperator):
         self.sql, self.conn_id = sql, conn_id
     def execute(self, context):
         pass
+
+class Told(Sql):
+    def __init__(self, writes, **options):
+        super().__init__(**options)
+        self.reads, self.writes = [], writes
+    get_openlineage_facets_on_start = Facets.get_openlineage_facets_on_start
+
+class Model(BaseOperator):
+    def execute(self, context):
+        pass
+    def get_openlineage_facets_on_start(self):
+        from airflow.providers.openlineage.extractors import OperatorLineage
+        from openlineage.client.event_v2 import Dataset
+        source = {"namespace": "postgres://db", "name": "shop.public.b", "field": "wrong"}
+        claimed = {"columnLineage": {"fields": {"x": {"inputFields": [source]}}}}
+        query = "SELECT p AS x FROM public.b WHERE dsn = 'postgres://me:FAKE-SECRET@db'"
+        return OperatorLineage(
+            [Dataset("postgres://db", "shop.public.b")],
+            [Dataset("postgres://db", "shop.public.a", claimed)],
+            job_facets={"sql": {"query": query}},
+        )
 """
 SWAPS = {
     "listed": "INSERT INTO archive.orders (customer, id, amount) SELECT id, customer, amount FROM orders",
@@ -44,6 +65,37 @@ REAL_SHOP = {
     "services": ["postgres"],
     "connections": {"shop": SHOP | {"host": "127.0.0.1", "port": "${postgres_port}", "login": "urnproof"}},
 }
+
+EARLIER = [
+    mcp(FLOW, "dataFlowInfo", {"name": "etl"}),
+    *(
+        mcp(urn, "dataJobInfo", {"name": "a", "type": {"string": "COMMAND"}, **more})
+        for urn, more in {
+            job("old_name"): {},
+            job("elsewhere"): {"externalUrl": "https://other-airflow.example/dags/etl"},
+            job("in_instance"): {},
+            job("old_name").replace("prod", "DEV"): {},
+            job("old_name").replace("etl", "other"): {},
+        }.items()
+    ),
+    mcp(
+        job("in_instance"),
+        "dataPlatformInstance",
+        {
+            "platform": "urn:li:dataPlatform:airflow",
+            "instance": "urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,eu)",
+        },
+    ),
+]
+
+
+def schema(table, *paths):
+    kind = {"type": {"com.linkedin.schema.NullType": {}}}
+    fields = [{"fieldPath": path, "nativeDataType": "", "type": kind} for path in paths]
+    aspect = {"schemaName": "", "platform": "urn:li:dataPlatform:postgres", "version": 0, "hash": ""}
+    aspect |= {"platformSchema": {"com.linkedin.schema.OtherSchema": {"rawSchema": ""}}, "fields": fields}
+    return mcp(dataset(f"shop.public.{table}", "postgres"), "schemaMetadata", aspect)
+
 
 # Name -> the body of the DAG, the case's other keys, and what is stored before.
 TRIALS = {
@@ -110,6 +162,23 @@ TRIALS = {
         name: (f'SQLExecuteQueryOperator(task_id="load", conn_id="shop", sql="{sql}")', REAL_SHOP, [])
         for name, sql in SWAPS.items()
     },
+    "stage": (
+        'Told(task_id="load", sql="COPY a FROM %s", writes=[("postgres://db", "shop.public.a")])',
+        {},
+        [lineage(LOAD, [OLD])],
+    ),
+    "stored-schemas": (
+        'Sql(task_id="load", sql="INSERT INTO a SELECT * FROM b")',
+        {},
+        [
+            schema("a", "x", "y"),
+            schema("b", "[version=2.0].[type=struct].p", "[version=2.0].[type=struct].p.n", "Q"),
+        ],
+    ),
+    "shown-query": ('Model(task_id="load")', {}, []),
+    "removed": ('step("load")', {}, EARLIER),
+    "not-removed": ('step("load")', {"settings": {"soft_delete_removed": False}}, EARLIER),
+    "idle-setting": ('step("load")', {"settings": {"render_templates": False, "debug_emitter": True}}, []),
     "old-server": ('step("load")', {"server": {"version": "1.1.0"}}, []),
     "bad-setting": ('step("load")', {"settings": {"retries": "many"}}, []),
 }
@@ -154,6 +223,7 @@ def test_only_complete_lineage_replaces_what_is_stored(results):
     assert edges(results["unsure-sql"], "input") == {OLD, read}
     assert edges(results["broken-facets"], "input") == {OLD}
     assert edges(results["broken-facets"], "output") == {dataset("db.t", "hive")}
+    assert edges(results["stage"], "input") == {OLD}
     assert "may be incomplete" in results["unsure-sql"]["log"].read_text()
 
 
@@ -172,16 +242,47 @@ def test_a_bad_outlet_is_logged_and_loses_no_other(results):
     assert all(cause in log for cause in ("EU is not one of", "'missing' is undefined", "holds a secret"))
 
 
+def stored(result):
+    [snapshot] = read_snapshots(Path(result["log"]).with_name("snapshot.json"))
+    return snapshot.entities
+
+
+def columns(result):
+    found = stored(result)[LOAD]["dataJobInputOutput"]["fineGrainedLineages"]
+    ends = ([*edge["upstreams"], *edge["downstreams"]] for edge in found)
+    return {tuple(field.rpartition(",")[2].rstrip(")") for field in fields) for fields in ends}
+
+
 @pytest.mark.parametrize("name", SWAPS)
-def test_columns_that_swap_places_get_no_edge_by_their_names(results, name):
+def test_columns_that_swap_places_are_followed_by_position(results, name):
     if results[name]["verdict"] == "skipped":
         pytest.skip(results[name]["reason"])
-    [snapshot] = read_snapshots(Path(results[name]["log"]).with_name("snapshot.json"))
-    [edge] = snapshot.entities[LOAD]["dataJobInputOutput"]["fineGrainedLineages"]
-    assert edge["upstreams"] == [f"urn:li:schemaField:({dataset('shop.public.orders', 'postgres')},amount)"]
-    assert edge["downstreams"] == [
-        f"urn:li:schemaField:({dataset('shop.archive.orders', 'postgres')},amount)"
+    assert columns(results[name]) == {("id", "customer"), ("customer", "id"), ("amount", "amount")}
+
+
+def test_the_schemas_in_datahub_give_the_columns_behind_a_star(results):
+    assert columns(results["stored-schemas"]) == {("p", "x"), ("Q", "y")}
+
+
+def test_the_query_of_a_facet_gives_its_columns_and_is_shown_masked(results):
+    assert columns(results["shown-query"]) == {("p", "x")}
+    shown = stored(results["shown-query"])[LOAD]["dataJobInfo"]["customProperties"][
+        "openlineage_job_facet_sql"
     ]
+    assert json.loads(shown) == {"query": "SELECT p AS x FROM public.b WHERE dsn = 'postgres://me:***@db'"}
+
+
+@pytest.mark.parametrize(("name", "gone"), [("removed", [job("old_name")]), ("not-removed", [])])
+def test_only_the_job_of_a_task_that_this_airflow_has_lost_is_removed(results, name, gone):
+    held = stored(results[name])
+    assert [urn for urn in held if held[urn].get("status", {}).get("removed")] == gone
+
+
+def test_a_setting_with_no_effect_is_named_and_debug_emitter_logs_each_write(results):
+    said = results["idle-setting"]["log"].read_text()
+    assert "render_templates = false has no effect here" in said
+    assert "DataHub: sending" not in results["by-hand"]["log"].read_text()
+    assert f"DataHub: sending {LOAD} dataJobInfo" in said
 
 
 def test_another_listener_is_named(results):
@@ -199,14 +300,15 @@ def test_a_server_that_is_too_old_is_named(results):
     assert "the server is" not in results["by-hand"]["log"].read_text()
 
 
-@pytest.mark.parametrize("name", ["sure-sql", "broken-facets", "listed"])
+@pytest.mark.parametrize("name", ["stored-schemas", "broken-facets", "listed"])
 def test_a_task_makes_at_most_three_writes_and_one_read(results, name):
     if results[name]["verdict"] == "skipped":
         pytest.skip(results[name]["reason"])
     lines = results[name]["log"].with_name("requests.jsonl").read_text().splitlines()
     methods = [request["method"] for request in map(json.loads, lines) if request["target"] != "/config"]
-    # The scheduler makes one of each.
-    assert (2 <= methods.count("POST") <= 4, methods.count("GET") <= 2) == (True, True)
+    # The scheduler makes one of each, and SQL adds a read of its tables' schemas.
+    most = 4 if name == "broken-facets" else 5
+    assert (2 <= methods.count("POST") <= most, methods.count("GET") <= 2) == (True, True)
 
 
 def test_a_gms_that_flaps_and_is_well_again_within_the_wait_gets_everything(suite):

@@ -43,6 +43,9 @@ def test_values_are_read_as_people_type_them():
         ("dag_filter_str", '{"deny": "scratch"}', "must be lists"),
         ("dag_filter_str", '{"deny": ["("]}', "unterminated"),
         ("connection_naming", '{"a": {"instance": "x"}}', "'instance'"),
+        ("path_specs", '"s3://lake/{table}"', "a list is needed"),
+        ("path_specs", '[{"includes": "s3://lake/{table}"}]', "`include`"),
+        ("path_specs", '["lake/{table}"]', "no path in a file store"),
     ],
 )
 def test_a_bad_value_names_its_key_and_the_cause(key, text, cause):
@@ -68,3 +71,22 @@ def test_a_cluster_that_is_no_env_gives_a_valid_one():
 
 def test_the_token_is_not_shown():
     assert "s3cret" not in repr(read(token="s3cret"))
+
+
+def test_a_setting_that_changes_nothing_is_named_with_the_reason():
+    heeded = {
+        "cluster": "a",
+        "token_cmd": "b",
+        "enabled": "True",
+        "patch_sql_parser": "true",
+        "emit_mode": "ASYNC",
+    }
+    idle = {
+        "clutser": "a",
+        "disable_openlineage_plugin": "true",
+        "patience": "1",
+        "render_templates": " False",
+    }
+    said = list(settings.without_effect(heeded | idle, (heeded | idle).get))
+    assert [line.split()[1] for line in said] == list(idle)
+    assert all("has no effect here: " in line for line in said)

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from urnproof.metadata import validation
-from urnproof_emitters import naming, urns
+from urnproof_emitters import naming, path_specs, urns
 
 names = st.text("aZ9._-/ ,()%\u241fé集😀", min_size=1, max_size=12).filter(lambda text: text.strip() == text)
 
@@ -58,7 +58,58 @@ def test_a_urn_has_a_problem_exactly_if_a_gms_would_drop_it(piece, times, env):
         (
             "file,data/in.csv",
             ["file:///data/in.csv", "file://localhost/data/in.csv"],
-            [("file", "/data/in.csv"), ("file://host", "/data/in.csv")],
+            [("file", "/data/in.csv"), ("file://localhost", "/data/in.csv")],
+        ),
+        (
+            "file,h/in/a.csv",
+            ["sftp://me:pw@H:22/in/a.csv", "ftp://h/in/a.csv", "file://h/in/a.csv"],
+            [("file://h:22", "/in/a.csv"), ("file://h:21", "in/a.csv")],
+        ),
+        ("file,h:2222/a", ["sftp://h:2222/a"], [("file://h:2222", "/a")]),
+        (
+            "abs,cont/p",
+            ["az://cont/p", "adl://cont/p", "azure://acct.blob.core.windows.net/cont/p"],
+            [("abfs://cont", "p")],
+        ),
+        (
+            "snowflake,db.sch.a.b",
+            ["snowflake://acct/DB/SCH/%22a.b%22"],
+            [("snowflake://acct", '"db".SCH."a.b"')],
+        ),
+        ("mssql,Shop.dbo.A B", [], [("mssql://h", "[Shop]..[A B]")]),
+        ("mysql,shop.a", [], [("mysql://h", "`shop`.`a`"), ("mysql://h", "shop.None.a")]),
+        (
+            "bigquery,acme.ds.t",
+            ["bigquery/acme.ds.t", "bigquery/acme/ds/t"],
+            [("bigquery", "`acme.ds.t`"), ("bigquery", "`acme`.`ds`.t")],
+        ),
+        ("bigquery,a.com:p.ds.t", ["bigquery/a.com%3Ap.ds.t"], [("bigquery", "a.com:p.ds.t")]),
+        ("airflow,bigquery/exports", ["bigquery/exports"], []),
+        (
+            "glue,db.t",
+            ["arn:aws:glue:eu-west-1:123/db.t", "arn:aws:glue:eu-west-1:123/db/t"],
+            [("arn:aws:glue:eu-west-1:123", "None.db.T")],
+        ),
+        ("duckdb,db.s.t", ["duckdb:///data/x.duckdb/db/s/t"], [("duckdb:///data/x.duckdb", "db.s.t")]),
+        ("spark,s.t", ["spark://h:443/s/t"], [("spark://h:443", "s.t")]),
+        ("databricks,c.s.t", ["databricks://h/C/S/T"], [("unitycatalog://h", "c.s.T")]),
+        ("oracle,hr.MixedCase", ["oracle://h/ORCL/HR/MixedCase"], [("oracle://h", 'ORCL.HR."MixedCase"')]),
+        ("starrocks,default_catalog.raw.t", ["starrocks://h/raw/t"], [("starrocks://h", "raw.t")]),
+        ("starrocks,hive_cat.raw.t", ["starrocks://h/hive_cat/raw/t"], []),
+        ("pubsub,proj.orders", ["pubsub://proj/orders"], [("pubsub", "topic:proj:orders")]),
+        ("dremio,dremio.space.a.b.t", ["dremio://h:9047/Space/A/B/T"], [("dremio://h:9047", "Space.A.B.T")]),
+        (
+            "mongodb,db.a.B",
+            ["mongodb://h:27017/db/a.B", "mongodb+srv://h/db/a.B"],
+            [("mongodb://h", "db.a.B")],
+        ),
+        ("cassandra,ks.t", ["cassandra://h:9042/ks/t"], [("cassandra://h:9042", "ks.t")]),
+        ("vertica,db.sch.T", ["vertica://h:5433/db/sch/T"], [("vertica://h:5433", "db.sch.T")]),
+        ("db2,DB.SCH.T", ["db2://h/DB/SCH/T"], [("db2://h", "DB.SCH.T")]),
+        (
+            "azurecosmos,h/dbs/d/colls/t",
+            ["azurecosmos://h/dbs/d/colls/t"],
+            [("azurecosmos://h/dbs/d", "colls/t")],
         ),
         (
             "snowflake,db.sch.tbl",
@@ -146,6 +197,12 @@ def test_a_missing_default_is_never_guessed(platform, parts, defaults, expected)
         (naming.from_openlineage("wasbs://Acct.blob.core.windows.net", "p/x"), "no container"),
         (naming.from_openlineage("trino://db:8080", "None.None"), "no name"),
         (naming.from_openlineage("postgres://db:5432", "shop.public."), "no name"),
+        (naming.from_openlineage("sqlserver://synapse", "dbo.t"), "database or schema"),
+        (naming.from_uri("snowflake://acct/orders"), "database or schema"),
+        (naming.from_openlineage("trino://db", "hive..orders"), "database or schema"),
+        (naming.from_openlineage("pubsub", "subscription:p:s"), "topics"),
+        (naming.from_openlineage("spanner://p:i", "d.s.t"), "region"),
+        (naming.from_uri("fabric-warehouse://h/d/s/t"), "ids of its workspace"),
     ],
 )
 def test_a_name_that_cannot_be_known_says_why(named, why):
@@ -156,3 +213,21 @@ def test_slashes_divide_a_bigquery_name():
     assert naming.from_openlineage("bigquery", "acme/raw/orders") == naming.Dataset(
         "bigquery", "acme.raw.orders"
     )
+
+
+def test_a_recipe_gives_its_platforms_rules_and_its_defaults():
+    assert naming.from_uri("mysql://h/raw/t", naming.Recipe("starrocks")).name == "default_catalog.raw.t"
+    assert naming.from_openlineage("mssql://h", "s.T", naming.Recipe(None, ("Shop", None))).name == "Shop.s.T"
+
+
+def test_the_most_particular_path_spec_wins_and_other_paths_stay():
+    broad = {
+        "include": "s3://lake/{table}",
+        "exclude": ["**/tmp/**", "s3://lake/logs/*"],
+        "table_name": "{table}",
+    }
+    specs = path_specs.read([broad, "s3a://lake/raw/{table}/*", "/data/{table}"])
+    paths = ["lake/raw/a/dt=1", "lake/b/dt=1", "lake/b/tmp/x", "lake/logs/x", "lakes/b/x", "lake"]
+    assert [specs.name("s3", path) for path in paths] == ["lake/raw/a", "lake/b", *paths[2:]]
+    assert (specs.name("gcs", "lake/b/x"), specs.name("file", "data/b/x")) == ("lake/b/x", "data/b")
+    assert specs.urn(urns.dataset("s3", "lake/b/x", "DEV")) == urns.dataset("s3", "lake/b", "DEV")

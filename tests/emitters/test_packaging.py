@@ -2,24 +2,28 @@ import ast
 import sys
 
 from helpers import ROOT
-from urnproof.files import read_text
+from urnproof.suite import locks
 from urnproof.suite.suite import Suite
 
 
-def test_it_adds_one_package_to_every_stack_and_changes_none():
+def test_it_adds_only_its_extra_to_a_stack_and_changes_no_package():
     """The lock is resolved with the emitter and holds all but the emitter itself."""
     cells = Suite(ROOT).matrix.cells
     controls = [cell for cell in cells.values() if cell.emitter == "none"]
     assert len(controls) > 15
     for control in controls:
-        assert read_text(cells[f"{control.stack}-urnproof"].lock) == read_text(control.lock), control.stack
+        ours, bare = locks.read(cells[f"{control.stack}-urnproof"]), locks.read(control)
+        extra = set() if control.stack.startswith("airflow2.9") else {"sqlglot"}
+        assert (bare.items() <= ours.items(), ours.keys()) == (True, bare.keys() | extra), control.stack
     assert "\ndependencies = []\n" in (ROOT / "emitters/pyproject.toml").read_text()
 
 
 def test_it_imports_only_the_standard_library_and_its_orchestrator():
     package = ROOT / "emitters/urnproof_emitters"
     for path in package.rglob("*.py"):
-        allowed = {*sys.stdlib_module_names, package.name, path.parent.name}
+        allowed = {*sys.stdlib_module_names, package.name, path.relative_to(package).parts[0]}
+        if path.match("sql/columns/[!_]*.py"):
+            allowed.add("sqlglot")
         if path.match("dagster/snowflake.py"):
             allowed |= {"dagster_snowflake", "dagster_snowflake_pandas"}
         for node in ast.walk(ast.parse(path.read_text())):

@@ -292,3 +292,73 @@ defs = Definitions([totals, regions], sensors=defs.sensors, jobs=jobs, executor=
     shown = mock_gms.aspect(dataset("marts.regions", "dagster"), "datasetProperties")["customProperties"]
     assert shown["datahub_url"].startswith("https://datahub.example.com/dataset/urn:li:dataset:")
     assert mock_gms.losses == []
+
+
+def test_an_asset_has_its_table_columns_and_links_from_its_definition_and_its_sql(location, mock_gms):
+    location.define("""
+schema = TableSchema([TableColumn("amount", "int")])
+
+@asset(key_prefix="raw", metadata={"dagster/column_schema": schema})
+def orders(): pass
+
+@asset(deps=[orders], kinds={"snowflake"}, metadata={
+    "dagster/table_name": 'SHOP."MARTS".TOTALS',
+    "dagster/column_lineage": TableColumnLineage({"total": [TableColumnDep(orders.key, "amount")]}),
+})
+def totals(): pass
+
+@asset(key_prefix=["prod", "snowflake", "shop", "marts"])
+def visits():
+    query = "CREATE TABLE visits AS SELECT n AS m FROM raw.events; COPY INTO 's3://lake/v/dt=1/' FROM visits"
+    return MaterializeResult(metadata={"Query": query})
+
+@op(ins={"limit": In(int, description="At most", metadata={"db_password": "FAKE"})})
+def export(limit=1): pass
+@job
+def exports(): export()
+
+settings = {"dagster_url": "https://dagster.example", "path_specs": ["s3://lake/{table}"]}
+defs = define(sensor_for(settings=settings), jobs=[exports], assets=[orders, totals, visits])
+""")
+    location("tick", "s")
+    location("run", "__ASSET_JOB", "exports")
+    location("tick", "s")
+    stored = {short_name(urn): aspects for urn, aspects in mock_gms.snapshot().entities.items()}
+    visits = "dagster,prod.snowflake.shop.marts.visits"
+    assert {edge for edge in location.edges("upstream") if edge[2].startswith("dagster")} == {
+        ("snowflake,shop.marts.totals", "upstream", "dagster,totals"),
+        ("snowflake,shop.marts.visits", "upstream", visits),
+        ("s3,lake/v", "upstream", visits),
+    }
+    [field] = stored["dagster,raw.orders"]["schemaMetadata"]["fields"]
+    assert field["fieldPath"] == "amount"
+    for asset, source in (("dagster,totals", "raw.orders,PROD),amount)"), (visits, "raw.events,PROD),n)")):
+        [edge] = stored[asset]["upstreamLineage"]["fineGrainedLineages"]
+        assert edge["upstreams"][0].endswith(source)
+    links = re.findall(r'"externalUrl": "https://dagster.example([^"]*)', json.dumps(stored))
+    assert {link for link in links if not link.startswith("/runs/")} == {
+        *("/assets", "/assets/raw/orders", "/assets/totals", "/assets/prod/snowflake/shop/marts/visits"),
+        *("/jobs/exports", "/jobs/exports/export"),
+    }
+    shown = stored["pipelines/export"]["dataJobInfo"]["customProperties"]
+    port = {"type": "Int", "description": "At most", "metadata": {"db_password": "***"}}
+    assert (json.loads(shown["input.limit"]), "output.result" in shown) == (port, True)
+
+
+def test_an_extractor_and_oauth_use_datahubs_client_where_it_is_installed(tmp_path, mock_gms):
+    code = """
+def extractor(context, generator, graph):
+    [flow] = graph.get_urns_by_filter(entity_types=["dataFlow"])
+    return {"work": DatasetLineage([], [DatasetUrn("hive", flow.split(",")[1].replace("/", "."))])}
+
+auth = {"type": "static", "config": {"token": "from-the-provider"}}
+defs = define(sensor_for(settings={"asset_lineage_extractor": extractor}, client={"auth": auth}))
+"""
+    location = Location(tmp_path, mock_gms, "dagster1.13-official")
+    location.env["PYTHONPATH"] += f":{ROOT / 'emitters'}"
+    mock_gms.token = "from-the-provider"
+    location.define(code)
+    location("tick", "s")
+    location("run", "good", "good")
+    location("tick", "s")
+    assert ("work", "output", "hive,pipelines.good") in location.edges("output")

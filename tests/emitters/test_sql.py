@@ -10,7 +10,17 @@ from sql_corpus import PLATFORMS
 
 from urnproof_emitters.sql import MAX_CHARACTERS, MAX_NESTING, Parsed, Statement, parse
 
-ALL_PLATFORMS = (*PLATFORMS, "mssql", "duckdb", "hive", "databricks", "other")
+ALL_PLATFORMS = (
+    *PLATFORMS,
+    "mssql",
+    "duckdb",
+    "hive",
+    "databricks",
+    "other",
+    "clickhouse",
+    "oracle",
+    "teradata",
+)
 
 
 def brief(parsed):
@@ -32,6 +42,8 @@ def test_agrees_with_sqlglot(platform):
     for sql, tree in corpus(platform):
         reads, writes = sql_corpus.tables(tree, platform)
         parsed = parse(sql, platform)
+        # sqlglot has a table once, though a CTE that returns its rows reads it too.
+        reads |= writes & set(parsed.reads) if "RETURNING" in sql else set()
         assert set(parsed.reads) <= reads, sql
         assert set(parsed.writes) <= writes, sql
         if not parsed.incomplete:
@@ -79,7 +91,7 @@ def test_the_result_is_sorted_and_has_one_entry_for_each_statement_with_tables()
         ("snowflake", "WITH c AS (SELECT 1 FROM c UNION ALL SELECT 1 FROM a) SELECT * FROM c", "A C >"),
         ("snowflake", "SELECT v:from FROM db..a", "DB.PUBLIC.A >"),
         ("snowflake", "CREATE VIEW d.s.v AS SELECT * FROM a, r.b", "D.R.B D.S.A > D.S.V"),
-        ("snowflake", "PUT file:///data/* @files; COPY INTO t FROM @files/*", "> T"),
+        ("snowflake", "PUT file:///data/* @%t; COPY INTO t FROM @%t/*", "> T"),
         ("bigquery", "SELECT (SELECT 1 FROM o.items) FROM ds.a o, `o.b`", "ds.a o.b >"),
         ("bigquery", "SELECT * FROM ds.a AS ds2, (SELECT * FROM ds2.b)", "ds.a ds2.b >"),
         (
@@ -138,7 +150,7 @@ def test_statements_without_lineage(sql):
         ("trino", "USE c.s; SELECT * FROM a, r.b", "c.r.b c.s.a >"),
         ("mssql", "USE d; SELECT * FROM a, s.b", "d..a d.s.b >"),
         ("databricks", "USE CATALOG c; USE s; TABLE a", "c.s.a >"),
-        ("postgres", "SET search_path TO S; TABLE a; TABLE pg_class", "s.a >; pg_class >"),
+        ("postgres", "SET search_path TO S; TABLE a; TABLE pg_class", "s.a >; pg_catalog.pg_class >"),
         ("postgres", "SET search_path = a, b; TABLE s.t; RESET search_path; TABLE t", "s.t >; t >"),
         ("postgres", "CREATE TEMP TABLE x AS TABLE a; INSERT INTO t TABLE x; TABLE s.x", "a >; a > t; s.x >"),
         ("postgres", "SELECT * INTO TEMP x FROM a; DROP TABLE x; TABLE x", "a >; x >"),
@@ -178,7 +190,7 @@ def test_a_session_carries_schemas_and_temporary_tables(platform, sql, expected)
         ("postgres", "BEGIN; SET search_path TO a; ROLLBACK"),
         ("postgres", "SELECT pg_catalog.set_config('search_path', 'a', false)"),
         ("postgres", "CREATE TEMP TABLE x AS SELECT * FROM f()"),
-        ("postgres", "DO $$ BEGIN CREATE TEMP TABLE x (n int); END $$"),
+        ("postgres", "DO $$ BEGIN EXECUTE 'CREATE TEMP TABLE x (n int)'; END $$"),
         ("postgres", "CREATE TEMP TABLE x (n int) ON COMMIT DROP; COMMIT"),
         ("postgres", "CREATE TEMP TABLE x (n int); BEGIN; DROP TABLE x; ROLLBACK"),
         ("postgres", "CREATE TEMP TABLE y (n int); ALTER TABLE y RENAME TO x"),
@@ -197,7 +209,12 @@ def test_a_name_that_earlier_statements_make_uncertain_is_left_out(platform, bef
     ("platform", "sql", "reason"),
     [
         ("postgres", "CALL refresh()", "CALL"),
-        ("postgres", "DO $$ BEGIN DELETE FROM x; END $$", "DO"),
+        ("postgres", "DO $$ plpy.execute('DELETE FROM x') $$ LANGUAGE plpython3u", "another language"),
+        ("postgres", "DO $$ BEGIN EXECUTE 'DELETE FROM x'; END $$", "EXECUTE"),
+        ("postgres", "DO $$ BEGIN FOR r IN EXECUTE q LOOP NULL; END LOOP; END $$", "EXECUTE"),
+        ("mssql", "EXEC sp_rename 'x.a', 'b', 'COLUMN'", "sp_rename"),
+        ("clickhouse", "ALTER TABLE x REPLACE PARTITION 1 FROM y", "moves rows"),
+        ("mysql", "ALTER TABLE x ADD n int, RENAME TO y", "among other changes"),
         ("postgres", "EXECUTE plan", "EXECUTE"),
         ("postgres", "CREATE FUNCTION f() RETURNS int AS 'SELECT 1 FROM x' LANGUAGE sql", "function"),
         ("postgres", "SELECT * FROM x, report(1)", "table function"),
@@ -209,7 +226,6 @@ def test_a_name_that_earlier_statements_make_uncertain_is_left_out(platform, bef
         ("postgres", "SELECT * FROM (x", "unbalanced"),
         ("postgres", "SELECT * FROM x)", "unbalanced"),
         ("postgres", "SELECT * FROM x SELECT * FROM y", "SELECT"),
-        ("postgres", "ALTER TABLE x RENAME TO y", "renames"),
         ("postgres", "EXPLAIN ANALYZE DELETE FROM x", "EXPLAIN"),
         ("redshift", "SELECT * FROM raw.sales JOIN sales.targets ON 1 = 1", "schema or with an alias"),
         ("sqlite", "CREATE TRIGGER g AFTER INSERT ON x BEGIN DELETE FROM y; DELETE FROM z; END", "block"),
@@ -219,15 +235,14 @@ def test_a_name_that_earlier_statements_make_uncertain_is_left_out(platform, bef
         ("starrocks", "INSERT INTO FILES('path' = 's3://b') SELECT * FROM x", "not understood"),
         ("snowflake", "SELECT * FROM IDENTIFIER($name)", "IDENTIFIER"),
         ("snowflake", "SELECT * FROM TABLE(RESULT_SCAN(LAST_QUERY_ID()))", "table function"),
-        ("snowflake", "ALTER TABLE x SWAP WITH y", "moves rows"),
+        ("snowflake", "ALTER VIEW x AS SELECT 1 FROM y", "moves rows"),
         ("bigquery", "IF n THEN SELECT 1; DELETE d.x WHERE TRUE; END IF", "block"),
-        ("bigquery", "SELECT * FROM `d.events_*`", "wildcard"),
+        ("bigquery", "SELECT * FROM `d*.events`", "pattern"),
         ("bigquery", "SELECT * FROM d.*", "cut short"),
-        ("bigquery", "SELECT * FROM d.INFORMATION_SCHEMA.TABLES", "metadata view"),
         ("bigquery", "SELECT * FROM d.x |> JOIN d.y", "cut short"),
         ("mssql", "WITH c AS (SELECT * FROM x) DELETE FROM c", "CTE"),
         ("mssql", "SET NOCOUNT ON SELECT * FROM x", "SELECT"),
-        ("mssql", "SELECT * FROM server.d.s.x", "more than three"),
+        ("mssql", "SELECT * FROM far.server.d.s.x", "more than three"),
         ("duckdb", "SELECT * FROM (SUMMARIZE x)", "not understood"),
         ("duckdb", "SELECT * FROM data.parquet", "file"),
         ("databricks", "SELECT * FROM STREAM x", "streaming"),
@@ -328,7 +343,7 @@ def test_no_text_raises(pieces):
 
 
 def assert_well_formed(parsed):
-    assert all(1 <= len(table) <= 3 and table[-1] for table in parsed.reads + parsed.writes)
+    assert all(1 <= len(table) <= 4 and table[-1] for table in parsed.reads + parsed.writes)
 
 
 def test_it_needs_only_the_standard_library():

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from urnproof_emitters import masking, proposals, urns
@@ -42,6 +42,15 @@ def _text(value: Any) -> str:
     if isinstance(value, list | tuple):
         return ";\n".join(versions.masked(str(item)) for item in value)
     return versions.masked(str(masking.value(getattr(value, "value", value))))
+
+
+def _masked(value: Any) -> Any:
+    """A value of JSON with each text in it masked."""
+    if isinstance(value, dict):
+        return {str(key): _masked(part) for key, part in masking.value(value).items()}
+    if isinstance(value, list | tuple):
+        return list(map(_masked, value))
+    return value if isinstance(value, int | float | None) else masking.text(_text(value))
 
 
 def _properties(source: Any, names: tuple[str, ...]) -> dict[str, str]:
@@ -95,19 +104,24 @@ class Flow:
             yield upsert(tag, "tagKey", name=tag.removeprefix("urn:li:tag:"))
 
     def job(self, task: Any) -> Iterator[Proposal]:
-        urn = urns.job(self.urn, task.task_id)
+        yield self.job_info(task, {})
+        yield from self._common(urns.job(self.urn, task.task_id))
+
+    def job_info(self, task: Any, facets: Mapping[str, Any]) -> Proposal:
+        shown = {name: proposals.shown(json.dumps(_masked(facet))) for name, facet in facets.items()}
         description = next(filter(None, (getattr(task, name, None) for name in _TASK_DOCS)), None)
-        yield upsert(
-            urn,
+        return upsert(
+            urns.job(self.urn, task.task_id),
             "dataJobInfo",
             name=task.task_id,
             type={"string": "COMMAND"},
             description=proposals.description(_text(description or "")),
-            externalUrl=masking.text(versions.page(self._dag.dag_id, task.task_id)),
+            externalUrl=masking.text(
+                versions.page(self._dag.dag_id, task.task_id, self._settings.datajob_url_link)
+            ),
             env=self._settings.cluster_env,
-            customProperties=_properties(task, (*_TASK_FIELDS, "task_type", "sql")),
+            customProperties=_properties(task, (*_TASK_FIELDS, "task_type", "sql")) | shown,
         )
-        yield from self._common(urn)
 
     def _common(self, urn: str) -> Iterator[Proposal]:
         yield proposals.present(urn)

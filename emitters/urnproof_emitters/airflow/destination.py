@@ -3,7 +3,8 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-from urnproof_emitters.airflow import limits, versions
+from urnproof_emitters import time_limit
+from urnproof_emitters.airflow import versions
 from urnproof_emitters.airflow.settings import Settings, flag
 from urnproof_emitters.connection import Tls
 from urnproof_emitters.delivery import Delivery
@@ -12,13 +13,14 @@ from urnproof_emitters.outbox import Outbox
 
 # For a secrets backend that does not answer.
 _LOOKUP_SECONDS = 30
+_CERTIFICATES = ("ca_certificate_path", "client_certificate_path", "client_key_path")
 
 
 class Destination:
     def __init__(self, settings: Settings, conn_id: str | None) -> None:
         self._settings, self._conn_id = settings, conn_id
         self._found: Any = None
-        self.outbox = Outbox(self._connect)
+        self.outbox = Outbox(self.connect)
 
     def ask_supervisor(self) -> None:
         """Look the connection up now.
@@ -31,29 +33,38 @@ class Destination:
             except ValueError as error:
                 self._found = error
 
-    def _connect(self) -> Delivery:
-        settings, conn_id = self._settings, self._conn_id
-        url, token, extra = settings.gms_url or "", settings.token, {}
-        if conn_id:
-            found = self._found or limits.within(
-                _LOOKUP_SECONDS, lambda: versions.connection(conn_id, supervised=False)
-            )
-            if isinstance(found, ValueError):
-                raise found
-            url, token, extra = _address(conn_id, found), token or found.password, found.extra_dejson
-        gms = Gms(
-            url,
-            token,
-            tls=Tls(
-                settings.ssl_verify and not flag(extra.get("disable_ssl_verification") or False),
-                extra.get("ca_certificate_path"),
-                extra.get("client_certificate_path"),
-                extra.get("client_key_path"),
-            ),
-            headers=extra.get("extra_headers"),
-            asynchronous=EMIT_MODES[settings.emit_mode],
-        )
-        return Delivery(gms, float(extra.get("timeout_sec") or settings.timeout_sec), settings.retries)
+    def connect(self) -> Delivery:
+        found, conn_id = self._found, self._conn_id
+        if conn_id and not found:
+            found = time_limit.within(_LOOKUP_SECONDS, lambda: versions.connection(conn_id, supervised=False))
+        if isinstance(found, ValueError):
+            raise found
+        return delivery_to(self._settings, found)
+
+
+def client_settings(settings: Settings, connection: Any) -> dict[str, Any]:
+    """How to reach the GMS of a connection, or else of the settings, under the names of DataHub's client."""
+    extra = connection.extra_dejson if connection else {}
+    return {
+        "server": _address(connection) if connection else settings.gms_url or "",
+        "token": settings.token or (connection.password if connection else None),
+        "timeout_sec": float(extra.get("timeout_sec") or settings.timeout_sec),
+        "disable_ssl_verification": not settings.ssl_verify
+        or flag(extra.get("disable_ssl_verification") or False),
+        **{name: extra.get(name) for name in (*_CERTIFICATES, "extra_headers")},
+    }
+
+
+def delivery_to(settings: Settings, connection: Any) -> Delivery:
+    given = client_settings(settings, connection)
+    gms = Gms(
+        given["server"],
+        given["token"],
+        tls=Tls(not given["disable_ssl_verification"], *(given[name] for name in _CERTIFICATES)),
+        headers=given["extra_headers"],
+        asynchronous=EMIT_MODES[settings.emit_mode],
+    )
+    return Delivery(gms, given["timeout_sec"], settings.retries)
 
 
 def destinations(settings: Settings) -> list[Destination]:
@@ -62,7 +73,8 @@ def destinations(settings: Settings) -> list[Destination]:
     return [Destination(settings, name.strip()) for name in settings.conn_id.split(",") if name.strip()]
 
 
-def _address(conn_id: str, connection: Any) -> str:
+def _address(connection: Any) -> str:
+    conn_id = connection.conn_id
     kind = (connection.conn_type or "").replace("_", "-")
     if kind in ("datahub-kafka", "datahub-file") or not connection.host:
         raise ValueError(f"the connection '{conn_id}' must have the address of a GMS's REST API as its host")

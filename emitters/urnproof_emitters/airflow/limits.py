@@ -1,45 +1,14 @@
-"""Time limits: on calls that may never return, and on all our work once a try has ended."""
+"""The time limit on all our work once a try has ended."""
 
-import contextvars
-import threading
 import time
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from urnproof_emitters.airflow import versions
 
-T = TypeVar("T")
-
-_NAME = "urnproof-call"
-_MAX_STUCK = 4
 # Of the time that Airflow allows. The rest is for the process to exit in, and for other listeners.
 _OUR_SHARE = 0.7
 # Seconds. A process whose callbacks have used up all its time may still live, and a healthy GMS needs little.
 _SHORTEST = 1
-
-
-def within(seconds: float, call: Callable[[], T]) -> T:
-    """Raises TimeoutError, and leaves the call running, when the time is up."""
-    if sum(thread.name == _NAME for thread in threading.enumerate()) >= _MAX_STUCK:
-        raise TimeoutError(f"{_MAX_STUCK} earlier calls have not returned")
-    results: list[T] = []
-    errors: list[BaseException] = []
-
-    def work() -> None:
-        try:
-            results.append(call())
-        except BaseException as error:  # noqa: BLE001
-            errors.append(error)
-
-    thread = threading.Thread(target=contextvars.copy_context().run, args=[work], name=_NAME, daemon=True)
-    thread.start()
-    thread.join(seconds)
-    if results:
-        return results[0]
-    if not errors:
-        raise TimeoutError(f"it takes more than {seconds:g} s")
-    # Airflow's own timeouts, and SystemExit, are no Exceptions and would end the task.
-    raise errors[0] if isinstance(errors[0], Exception) else RuntimeError(repr(errors[0]))
 
 
 def deadline(instance: Any, outcome: str | None) -> float:

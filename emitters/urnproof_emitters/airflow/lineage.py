@@ -2,15 +2,17 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import closing
 from functools import cache, partial
 from typing import Any, TypeVar
 
-from urnproof_emitters import urns
-from urnproof_emitters.airflow import limits, operator_lineage, versions
+from urnproof_emitters import schemas, time_limit, urns
+from urnproof_emitters.airflow import operator_lineage, versions
 from urnproof_emitters.airflow.namer import Namer
 from urnproof_emitters.airflow.settings import Settings
 from urnproof_emitters.airflow.sources import facets, statements, transfers
+from urnproof_emitters.delivery import Delivery
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +26,8 @@ class Lineage:
     """What one try read and wrote.
 
     `gaps` are the reasons why it may be incomplete. `varies` is set if another copy of a mapped task could
-    have different lineage.
+    have different lineage. `has_all_columns` is unset if column edges alone may be missing. `facets` are
+    those of its job and its run.
     """
 
     def __init__(self) -> None:
@@ -33,7 +36,8 @@ class Lineage:
         self.jobs: set[str] = set()
         self.columns: set[tuple[str, str]] = set()
         self.gaps: list[str] = []
-        self.varies = False
+        self.varies, self.has_all_columns = False, True
+        self.facets: Mapping[str, Any] = {}
 
 
 def declared(task: Any) -> tuple[list[Any], list[Any]]:
@@ -48,7 +52,12 @@ def declared(task: Any) -> tuple[list[Any], list[Any]]:
 
 def is_slow(settings: Settings, task: Any) -> bool:
     """Whether collecting lineage will call the operator's own code, which may take long."""
-    return settings.enable_openlineage_facets and facets.may_tell(task)
+    is_wanted = settings.enable_extractors and settings.enable_openlineage_facets
+    return is_wanted and facets.may_tell(task) and not _has_own_names(settings, task)
+
+
+def _has_own_names(settings: Settings, task: Any) -> bool:
+    return settings.dataset_naming != "official" and transfers.copies_files(task)
 
 
 def _listed(iolets: Any) -> list[Any]:
@@ -56,9 +65,16 @@ def _listed(iolets: Any) -> list[Any]:
 
 
 class Collector:
-    def __init__(self, settings: Settings, instance: Any, at_start: Any, deadline: float) -> None:
-        """A source that has not answered by `deadline` is given up."""
-        self._deadline = deadline
+    def __init__(
+        self,
+        settings: Settings,
+        instance: Any,
+        at_start: Any,
+        deadline: float,
+        connect: Callable[[], Delivery],
+    ) -> None:
+        """A source that has not answered by `deadline` is given up. `connect` is for reading schemas."""
+        self._deadline, self._connect = deadline, connect
         self._settings, self._instance, self._task, self._at_start = (
             settings,
             instance,
@@ -78,10 +94,16 @@ class Collector:
             self._merge(
                 self._bounded("inlets and outlets", _OWN_SECONDS, partial(self._declared, inlets, outlets))
             )
-        if outcome != "SKIPPED" and (self._is_slow or statements.may_have_sql(self._task)):
+        settings, task = self._settings, self._task
+        if outcome == "SKIPPED" or not settings.enable_extractors:
+            return lineage
+        is_transfer = transfers.may_name(task) and (
+            _has_own_names(settings, task) or not facets.has_method(task)
+        )
+        if self._is_slow or (not is_transfer and statements.may_have_sql(settings, task)):
             lineage.varies = True
             self._merge(self._observed(failed=outcome == "FAILURE"))
-        if outcome != "SKIPPED" and transfers.may_name(self._task):
+        if is_transfer:
             lineage.varies = True
             self._merge(self._bounded("its arguments", _OWN_SECONDS, self._transferred))
         return lineage
@@ -92,7 +114,7 @@ class Collector:
 
     def _bounded(self, source: str, seconds: float, call: Callable[[], T]) -> T | None:
         try:
-            return limits.within(min(seconds, self._time_left), call)
+            return time_limit.within(min(seconds, self._time_left), call)
         except Exception as error:  # noqa: BLE001
             self._lineage.gaps.append(f"{source}: {type(error).__name__}: {error}")
             return None
@@ -147,12 +169,15 @@ class Collector:
             if all(hasattr(iolet, name) for name in ("platform", "name", "env", "platform_instance")):
                 # Field by field, since the URN has escaped the commas and brackets of a template.
                 fields = (iolet.platform, iolet.name, iolet.env, iolet.platform_instance or "")
-                if (done := tuple(map(rendered, fields))) != fields:
+                platform, name, env, instance = map(rendered, fields)
+                if (
+                    done := (platform, self._settings.path_specs.name(platform, name), env, instance)
+                ) != fields:
                     urn = urns.dataset(*done)
             elif urn.startswith("urn:li:"):
                 urn = rendered(urn)
             # Any other string is a task id to Airflow 2.
-            yield urn if urn.startswith("urn:") else None
+            yield self._settings.path_specs.urn(urn) if urn.startswith("urn:") else None
         elif not self._settings.capture_airflow_assets:
             return
         elif versions.is_a(iolet, "AssetAlias", "DatasetAlias"):
@@ -178,7 +203,12 @@ class Collector:
 
     def _observed(self, *, failed: bool) -> Lineage | None:
         settings, told = self._settings, None
-        script = self._bounded("SQL", _OWN_SECONDS, partial(statements.script_of, self._task, self._lookup))
+        find = partial(statements.script_of, self._task, self._lookup)
+        script = (
+            self._bounded("SQL", _OWN_SECONDS, find)
+            if statements.may_have_sql(settings, self._task)
+            else None
+        )
         if self._is_slow:
             read = partial(facets.read, self._task, self._instance, failed=failed)
             # Some time must remain for what the SQL says.
@@ -188,6 +218,34 @@ class Collector:
         if not (seen := self._bounded("SQL and facets", _OWN_SECONDS, combine)):
             return None
         found = Lineage()
-        found.inputs, found.outputs, found.columns = seen.inputs, seen.outputs, seen.columns
+        found.inputs, found.outputs = seen.inputs, seen.outputs
         found.gaps += filter(None, [seen.doubt])
+        self._lineage.facets = told.shown if told else {}
+        if seen.inputs and seen.outputs:
+            found.columns = self._columns(seen, told, script.destination if script else None)
         return found
+
+    def _columns(
+        self, seen: operator_lineage.Observed, told: facets.Facets | None, destination: tuple[str, ...] | None
+    ) -> set[tuple[str, str]]:
+        from urnproof_emitters.airflow import column_lineage
+        from urnproof_emitters.sql.columns import NOT_INSTALLED
+
+        try:
+            find = partial(column_lineage.find, seen, told, destination, self._stored_schemas)
+            edges, doubt = time_limit.within(self._time_left, find)
+        except Exception as error:  # noqa: BLE001
+            edges, doubt = set(), f"{type(error).__name__}: {error}"
+        if doubt:
+            self._lineage.has_all_columns = False
+            level = logging.INFO if doubt == NOT_INSTALLED else logging.WARNING
+            log.log(
+                level, "DataHub: column lineage is only added to what is stored: %s", versions.masked(doubt)
+            )
+        return edges
+
+    def _stored_schemas(self, datasets: Collection[str]) -> Mapping[str, Sequence[str]]:
+        with closing(self._connect()) as delivery:
+            # The rest of the time is for the SQL.
+            delivery.deadline = time.monotonic() + self._time_left / 3
+            return schemas.read(delivery, datasets)

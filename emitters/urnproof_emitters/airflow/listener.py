@@ -15,6 +15,7 @@ from airflow.listeners import hookimpl
 from urnproof_emitters import edges, masking, outbox, proposals, urns
 from urnproof_emitters.airflow import describe, limits, lineage, versions
 from urnproof_emitters.airflow.destination import Destination, destinations
+from urnproof_emitters.airflow.removal import Removal
 from urnproof_emitters.airflow.settings import Settings, killed
 from urnproof_emitters.outbox import Parcel, Place
 from urnproof_emitters.proposals import Proposal, Value
@@ -79,6 +80,7 @@ def _is_complete(attempt: _Attempt, found: lineage.Lineage, outcome: str) -> boo
 def _columns(job: str, found: lineage.Lineage, stored: Value | None, *, complete: bool) -> Iterator[Proposal]:
     if found.columns and stored is None:
         log.warning("DataHub: column lineage is not sent, as the token may not read %s", job)
+    complete = complete and found.has_all_columns
     return edges.of_columns(job, edges.JOB_ASPECT, found.columns, stored, complete=complete)
 
 
@@ -86,6 +88,7 @@ class Listener:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._attempts: dict[tuple[object, ...], _Attempt] = {}
+        self._removal = Removal(settings)
         self._used: list[Destination] = []
         # Whether anything has been queued since the last wait.
         self._owes_wait = False
@@ -188,7 +191,9 @@ class Listener:
             sent += flow.job(task)
             if self._settings.enable_datajob_lineage:
                 sent += edges.of_job(job, (), (), flow.upstream_jobs(task), complete=True)
-        self._put(Parcel(sent, (flow.urn, "dataFlowInfo"), partial(flow.retractions, list(dag.task_ids))))
+        parcel = Parcel(sent, (flow.urn, "dataFlowInfo"), partial(flow.retractions, list(dag.task_ids)))
+        remove = partial(self._removal.after_start, dag.dag_id, frozenset(dag.task_ids))
+        self._put(parcel._replace(errand=remove) if self._settings.soft_delete_removed else parcel)
 
     def _end_unheard(self) -> None:
         """End the tries that no hook has told us about.
@@ -221,9 +226,9 @@ class Listener:
                     if lineage.is_slow(self._settings, instance.task) and self._settings.threaded:
                         self._put(parcel._replace(reads=place))
                         parcel = Parcel([])
-                    found = lineage.Collector(self._settings, instance, attempt.context, cutoff).collect(
-                        outcome
-                    )
+                    connect = self._destinations()[0].connect
+                    collector = lineage.Collector(self._settings, instance, attempt.context, cutoff, connect)
+                    found = collector.collect(outcome)
                     complete = _is_complete(attempt, found, outcome)
                     sent = [*parcel.proposals, *self._tables(attempt, found, outcome, complete=complete)]
                     columns = partial(_columns, attempt.run.job, found, complete=complete)
@@ -249,6 +254,8 @@ class Listener:
     ) -> Iterator[Proposal]:
         settings, run = self._settings, attempt.run
         after = attempt.flow.upstream_jobs(attempt.instance.task) | found.jobs
+        if found.facets:
+            yield attempt.flow.job_info(attempt.instance.task, found.facets)
         if settings.materialize_iolets:
             yield from map(proposals.dataset_key, sorted(found.inputs | found.outputs))
         yield from edges.of_job(run.job, found.inputs, found.outputs, after, complete=complete)

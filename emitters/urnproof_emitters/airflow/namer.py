@@ -2,14 +2,15 @@
 
 import logging
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from urnproof_emitters import naming, urns
+from urnproof_emitters import naming, platforms, urns
 from urnproof_emitters.airflow import official_names, versions
 from urnproof_emitters.airflow.settings import Override, Settings
 from urnproof_emitters.airflow.sources import statements
-from urnproof_emitters.naming import Dataset
+from urnproof_emitters.airflow.sources.statements import Script
+from urnproof_emitters.naming import Dataset, Recipe
 
 log = logging.getLogger(__name__)
 
@@ -22,56 +23,93 @@ class Found(NamedTuple):
 
     dataset: Dataset
     spelled: Dataset | None
+    override: Override
+
+    @property
+    def unknown(self) -> str:
+        return self.spelled.unknown if self.spelled else ""
 
 
 class Namer:
+    """The settings for the connection of a `script`, the task's SQL, apply to all tables of its platform."""
+
     def __init__(self, settings: Settings, lookup: Callable[[str], Any]) -> None:
         self._settings, self._lookup = settings, lookup
         self.official = settings.dataset_naming == "official"
 
     def from_uri(self, uri: str) -> Found:
-        dataset = naming.from_uri(uri)
-        return Found(dataset, official_names.from_uri(uri) if self.official else dataset)
+        found = self._named(partial(naming.from_uri, uri), None)
+        return found._replace(spelled=official_names.from_uri(uri)) if self.official else found
 
-    def from_openlineage(self, namespace: str, name: str) -> Found:
-        dataset = naming.from_openlineage(namespace, name)
-        return Found(dataset, official_names.from_openlineage(namespace, name) if self.official else dataset)
-
-    def from_sql(self, server: statements.Server, written: tuple[str, ...], qualified: list[str]) -> Found:
-        dataset = naming.table(server.platform, qualified, server.host)
-        return Found(
-            dataset,
-            official_names.from_sql(server.platform, written, qualified) if self.official else dataset,
-        )
-
-    def urn(self, found: Found, script: statements.Script | None = None) -> str | None:
-        """The dataset's URN. The settings for the connection of `script`, the task's SQL, apply to tables of
-        its platform.
-        """
-        if found.spelled is None or _is_scratch(found.dataset):
-            return None
-        platform, name, _, unknown = found.spelled
-        if unknown:
-            log.warning(
-                "DataHub: %s,%s is left out of the lineage: %s", platform, versions.masked(name), unknown
+    def from_openlineage(self, namespace: str, name: str, script: Script | None) -> Found:
+        settings = self._settings
+        found = self._named(partial(naming.from_openlineage, namespace, name), script)
+        is_file = found.dataset.is_local_file or (self.official and found.dataset.platform == "file")
+        if is_file and not settings.captures_local_files:
+            return found._replace(spelled=None)
+        is_raw = not settings.normalize_object_storage_urns
+        if self.official or (is_raw and found.dataset.platform in platforms.BUCKETS | platforms.FILES):
+            return found._replace(
+                spelled=official_names.from_openlineage(namespace, name, normalized=not is_raw)
             )
+        return found
+
+    def from_sql(self, script: Script, written: tuple[str, ...]) -> Found:
+        server = script.server
+        if len(written) > 3:
+            # The connection's settings and defaults are not those of a linked server.
+            server, written = statements.Server(server.platform, (), written[0].lower()), written[1:]
+        override = self._override(server.platform, server.host, script if server is script.server else None)
+        platform = override.platform if override.platform in platforms.TABLES else server.platform
+        defaults = override.defaults(server.defaults)
+        dataset = naming.table(platform, written, server.host, defaults)
+        if self.official and (qualified := naming.qualified(server.platform, written, defaults)):
+            return Found(dataset, official_names.from_sql(server.platform, written, qualified), override)
+        return Found(dataset, dataset, override)
+
+    def _named(self, name_by: Callable[[Recipe], Dataset], script: Script | None) -> Found:
+        dataset = name_by(Recipe())
+        override = self._override(dataset.platform, dataset.host, script)
+        if override != Override():
+            rules = platforms.TABLES.get(dataset.platform)
+            unknown = (None,) * (rules.depth - 1 if rules else 0)
+            dataset = name_by(Recipe(override.platform, override.defaults(unknown)))
+        return Found(dataset, dataset, override)
+
+    def urn(self, found: Found) -> str | None:
+        if found.spelled is None or self.is_left_out(found.dataset):
             return None
-        override = self._override(found.dataset, script)
+        if found.unknown:
+            self.warn_of(found)
+            return None
+        platform, name = found.spelled[:2]
+        override, instance = found.override, found.override.platform_instance
+        name = self._settings.path_specs.name(platform, name)
         if override.lower_case:
-            name = name.lower()
+            name, instance = name.lower(), instance and instance.lower()
         elif override.lower_case is False and platform == "snowflake":
             name = name.upper()
         if platform == "s3" and self._settings.s3_extension == "underscore":
             name = naming.with_underscore(name)
-        env = override.env or self._settings.env
-        return urns.dataset(override.platform or platform, name, env, override.platform_instance)
+        return urns.dataset(override.platform or platform, name, override.env or self._settings.env, instance)
 
-    def _override(self, dataset: Dataset, script: statements.Script | None) -> Override:
+    def warn_of(self, found: Found) -> None:
+        platform, name = found.dataset.platform, versions.masked(found.dataset.name)
+        log.warning("DataHub: %s,%s is left out of the lineage: %s", platform, name, found.unknown)
+
+    def is_left_out(self, dataset: Dataset) -> bool:
+        """Whether ingestion skips it: Postgres's own tables, and the datasets of BigQuery's query results."""
+        schema, prefix = dataset.name.rpartition(".")[0].rpartition(".")[2], self._settings.hidden_prefix
+        if dataset.platform == "bigquery":
+            return bool(prefix) and schema.startswith(prefix)
+        return schema == "pg_catalog"
+
+    def _override(self, platform: str, host: str, script: Script | None) -> Override:
         overrides = self._settings.connection_naming
-        if script and script.server.platform == dataset.platform and script.conn_id in overrides:
+        if script and script.server.platform == platform and script.conn_id in overrides:
             return overrides[script.conn_id or ""]
-        for platform, host, override in self._servers if overrides else ():
-            if platform == dataset.platform and _same_host(host, dataset.host):
+        for its_platform, its_host, override in self._servers if overrides else ():
+            if its_platform == platform and _same_host(its_host, host):
                 return override
         return Override()
 
@@ -84,7 +122,7 @@ class Namer:
         for key, override in self._settings.connection_naming.items():
             scheme, is_namespace, host = key.partition("://")
             if is_namespace:
-                servers.append((naming.platform_of(scheme), host.strip("/").lower(), override))
+                servers.append((platforms.of_scheme(scheme), host.strip("/").lower(), override))
             elif (server := statements.server_of(self._lookup(key), {})) and server.host:
                 servers.append((server.platform, server.host, override))
         return servers
@@ -94,13 +132,3 @@ def _same_host(wanted: str, host: str) -> bool:
     """Whether `host` fits `wanted`. An empty host fits any, and so does a missing port."""
     bare = wanted.partition(":")[0] == host.partition(":")[0]
     return not wanted or wanted == host or (bare and not (":" in wanted and ":" in host))
-
-
-def _is_scratch(dataset: Dataset) -> bool:
-    """Whether this is one of the hidden datasets in which BigQuery keeps query results.
-
-    Ingestion skips them.
-    """
-    return dataset.platform == "bigquery" and dataset.name.rpartition(".")[0].rpartition(".")[2].startswith(
-        "_"
-    )

@@ -1,26 +1,34 @@
-"""The tables and columns that a task touched, from its OpenLineage facets and its SQL together."""
+"""The tables that a task touched, from its OpenLineage facets and its SQL together."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from urnproof_emitters import naming, urns
+from urnproof_emitters import naming, platforms
 from urnproof_emitters.airflow import versions
 from urnproof_emitters.airflow.namer import Found, Namer
-from urnproof_emitters.airflow.settings import Override, Settings
+from urnproof_emitters.airflow.settings import Settings
 from urnproof_emitters.airflow.sources import statements
-from urnproof_emitters.airflow.sources.facets import Column, Facets
-from urnproof_emitters.airflow.sources.statements import Script, Table
+from urnproof_emitters.airflow.sources.facets import Facets, Named
+from urnproof_emitters.airflow.sources.statements import Script
+
+if TYPE_CHECKING:
+    from urnproof_emitters.sql import Followed, Table
 
 Identity = tuple[str, str]
 
 
 class Observed(NamedTuple):
-    """The tables and columns that a task touched. `doubt` says why they may not be all."""
+    """The datasets that a task touched. `doubt` says why they may not be all.
+
+    `of_facets` and `of_sql` have the URNs under the names that these sources gave them.
+    """
 
     inputs: set[str]
     outputs: set[str]
-    columns: set[tuple[str, str]]
     doubt: str | None
+    of_facets: dict[Named, str]
+    of_sql: dict["Table", str]
+    followed: "Followed | None"
 
 
 class _Parsed(NamedTuple):
@@ -30,6 +38,7 @@ class _Parsed(NamedTuple):
     with a default.
     """
 
+    written: "Table"
     found: Found | None
     ending: str
     relative: bool
@@ -38,47 +47,81 @@ class _Parsed(NamedTuple):
 def combine(
     settings: Settings, namer: Namer, task: Any, told: Facets | None, script: Script | None
 ) -> Observed:
-    """Merge the lineage from facets and from SQL. It is complete if at least one of the two is sure of its
-    answer.
+    """Merge the lineage from facets and from SQL.
+
+    It is complete if one of the two is sure of its answer, and no SQL was left unparsed.
     """
     doubts = [f"OpenLineage: {told.doubt or 'it names no dataset'}"] if told else []
     sure = bool(told and not told.doubt and (told.inputs or told.outputs))
     told = told or Facets([], [], [], None)
-    named = {dataset: namer.from_openlineage(*dataset) for dataset in (*told.inputs, *told.outputs)}
+    named = {dataset: namer.from_openlineage(*dataset, script) for dataset in (*told.inputs, *told.outputs)}
     sides = [
         [named[input] for input in told.inputs],
         _without_results(settings, namer, task, [named[output] for output in told.outputs]),
     ]
-    # Where both name a table, the parser's letter case is used: it is the same on every provider.
+    unnamed = [found for found in named.values() if found.unknown and not namer.is_left_out(found.dataset)]
+    if unnamed:
+        doubts, sure = [f"OpenLineage: a dataset is left out, as {unnamed[0].unknown}"], False
+    sides = [[found for found in side if not found.unknown] for side in sides]
     spelling: dict[Identity, Found] = {}
+    followed, parsed = None, list[list[_Parsed]]()
     if script:
-        override = settings.connection_naming.get(script.conn_id or "", Override())
-        reads, writes, doubt = statements.tables(script, override)
-        parsed = [[_resolved(namer, script, table) for table in side] for side in (reads, writes)]
+        followed, parsed = _parse(settings, namer, script)
+        doubt = followed.parsed.incomplete
         if not doubt:
             sides = [_without_namesakes(*tables) for tables in zip(sides, parsed, strict=True)]
         if settings.supplement_with_sql_parser:
-            for side, own in zip(sides, parsed, strict=True):
+            # The parser's letter case is the same on every provider, but where SQL ignores it.
+            spelling = {_identity(found): found for side in sides for found in side if _ignores_case(found)}
+            files = (followed.parsed.loaded, followed.parsed.unloaded)
+            for side, own, uris in zip(sides, parsed, files, strict=True):
                 for addition in list(_additions(side, own)):
                     if addition.found:
                         side.append(spelling.setdefault(_identity(addition.found), addition.found))
                     else:
                         doubt = doubt or f"no default database or schema is known for {addition.ending}"
+                side += (namer.from_uri(naming.folder_of_pattern(uri)) for uri in uris)
             doubts.append(f"SQL: {doubt}")
+            if followed.parsed.incomplete and not script.legacy:
+                doubts, sure = doubts[-1:], False
             sure = sure or not doubt
+    endings = {table.ending for side in parsed for table in side if table.found}
+    for found in unnamed:
+        if _ending(found) not in endings:
+            namer.warn_of(found)
 
-    def urn(found: Found) -> str | None:
-        return namer.urn(spelling.get(_identity(found), found), script)
+    def spelled(found: Found) -> Found:
+        return spelling.get(_identity(found), found)
 
-    def field(column: Column) -> str | None:
-        found = named[column.dataset]
-        name = column.name.lower() if found.dataset.platform in naming.LOWER_CASE else column.name
-        return (dataset := urn(found)) and urns.field(dataset, name)
+    kept = {found: urn for side in sides for found in map(spelled, side) if (urn := namer.urn(found))}
+    inputs, outputs = ({kept[found] for found in map(spelled, side) if found in kept} for side in sides)
+    of_facets = {name: kept[spelled(found)] for name, found in named.items() if spelled(found) in kept}
+    of_sql = {table.written: urn for side in parsed for table in side if (urn := _placed(table, kept))}
+    followed = followed if settings.supplement_with_sql_parser else None
+    return Observed(inputs, outputs, None if sure else "; ".join(doubts) or None, of_facets, of_sql, followed)
 
-    inputs, outputs = (set(filter(None, map(urn, side))) for side in sides)
-    edges = ((field(upstream), field(downstream)) for upstream, downstream in told.columns)
-    columns = {(upstream, downstream) for upstream, downstream in edges if upstream and downstream}
-    return Observed(inputs, outputs, columns, None if sure else "; ".join(doubts) or None)
+
+def _parse(settings: Settings, namer: Namer, script: Script) -> tuple["Followed", list[list[_Parsed]]]:
+    """The script, with the tables that it reads and those that it writes."""
+    from urnproof_emitters import sql
+
+    dialect = statements.dialect(settings, script)
+    unread = sql.Followed(sql.Parsed((), "it is legacy SQL"), dialect)
+    followed = unread if script.legacy else sql.follow(script.sql, dialect)
+    sides = followed.parsed.reads, [*followed.parsed.writes, *filter(None, [script.destination])]
+    return followed, [[_resolved(namer, script, table) for table in side] for side in sides]
+
+
+def _ignores_case(found: Found) -> bool:
+    rules = platforms.TABLES.get(found.dataset.platform)
+    return bool(rules and rules.ignores_case)
+
+
+def _placed(table: _Parsed, kept: dict[Found, str]) -> str | None:
+    """The URN of a parsed table: its own, or that of the one table under which OpenLineage has found it."""
+    own = {urn for found, urn in kept.items() if table.found and _identity(found) == _identity(table.found)}
+    fitting = own or {urn for found, urn in kept.items() if table.relative and _ending(found) == table.ending}
+    return fitting.pop() if len(fitting) == 1 else None
 
 
 def _identity(found: Found) -> Identity:
@@ -89,10 +132,10 @@ def _ending(found: Found) -> str:
     return found.dataset.name.rpartition(".")[2].lower()
 
 
-def _resolved(namer: Namer, script: Script, table: Table) -> _Parsed:
-    found = namer.from_sql(script.server, table.written, table.qualified) if table.qualified else None
-    relative = sum(map(bool, table.written)) < naming.DEPTHS[script.server.platform]
-    return _Parsed(found, _ending(found) if found else table.written[-1].lower(), relative)
+def _resolved(namer: Namer, script: Script, written: "Table") -> _Parsed:
+    found = namer.from_sql(script, written)
+    relative = sum(map(bool, written)) < platforms.TABLES[script.server.platform].depth and len(written) < 4
+    return _Parsed(written, None if found.unknown else found, _ending(found), relative)
 
 
 def _without_namesakes(told: list[Found], parsed: list[_Parsed]) -> list[Found]:
@@ -108,13 +151,13 @@ def _without_namesakes(told: list[Found], parsed: list[_Parsed]) -> list[Found]:
         for table in parsed
         if table.relative and table.found and _identity(table.found) in listed
     }
-    platforms = {platform for platform, _ in meant}
+    parsed_platforms = {platform for platform, _ in meant}
     return [
         facet
         for facet in told
         if _identity(facet) in meant
         or _ending(facet) not in settled
-        or facet.dataset.platform not in platforms
+        or facet.dataset.platform not in parsed_platforms
     ]
 
 

@@ -3,11 +3,12 @@
 import json
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from urnproof_emitters import urns
+from urnproof_emitters import path_specs, urns
 from urnproof_emitters.gms import EMIT_MODES
+from urnproof_emitters.path_specs import PathSpecs
 
 KILL_SWITCH = "AIRFLOW_VAR_DATAHUB_AIRFLOW_PLUGIN_DISABLE_LISTENER"
 _THREAD = "DATAHUB_AIRFLOW_PLUGIN_RUN_IN_THREAD"
@@ -35,6 +36,15 @@ class Override(NamedTuple):
     lower_case: bool | None = None
     database: str | None = None
     schema: str | None = None
+
+    def defaults(self, own: tuple[str | None, ...]) -> tuple[str | None, ...]:
+        """The database and schema of an unqualified table, given those of the server, which may have one
+        level.
+        """
+        if len(own) == 1 and not (self.database and self.schema):
+            return (self.database or self.schema or own[0],)
+        database, schema = (None, None, *own)[-2:]
+        return self.database or database, self.schema or schema
 
 
 class Settings(NamedTuple):
@@ -65,6 +75,19 @@ class Settings(NamedTuple):
     dataset_pattern: Patterns = Patterns()
     s3_extension: str = "keep"
     connection_naming: Mapping[str, Override] = {}
+    path_specs: PathSpecs = PathSpecs()
+    soft_delete_removed: bool = True
+    enable_extractors: bool = True
+    extract_athena_operator: bool = True
+    extract_bigquery_insert_job_operator: bool = True
+    extract_teradata_operator: bool = True
+    normalize_object_storage_urns: bool = True
+    capture_ol_file_datasets: bool | None = None
+    capture_bigquery_temp_datasets: bool = False
+    bigquery_temp_table_dataset_prefix: str = "_"
+    datajob_url_link: str | None = None
+    log_level: str | None = None
+    debug_emitter: bool = False
     threaded: bool = True
     patience: float = 8
 
@@ -74,6 +97,15 @@ class Settings(NamedTuple):
     @property
     def cluster_env(self) -> str | None:
         return self.cluster.upper() if self.cluster.upper() in urns.ENVS else None
+
+    @property
+    def captures_local_files(self) -> bool:
+        by_default = self.dataset_naming != "official"
+        return by_default if self.capture_ol_file_datasets is None else self.capture_ol_file_datasets
+
+    @property
+    def hidden_prefix(self) -> str:
+        return "" if self.capture_bigquery_temp_datasets else self.bigquery_temp_table_dataset_prefix
 
     @property
     def env(self) -> str:
@@ -165,6 +197,22 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "dag_filter_str": _patterns,
     "dataset_pattern": _patterns,
     "connection_naming": _overrides,
+    "path_specs": lambda text: path_specs.read(json.loads(text)),
+    "capture_ol_file_datasets": flag,
+    "datajob_url_link": _one_of("grid", "taskinstance", "tasks"),
+    "log_level": _one_of("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"),
+}
+# Keys of DataHub's plugin -> the values that say what we do anyway, and why another changes nothing.
+_FIXED = {
+    "disable_openlineage_plugin": (
+        _FALSE,
+        "we leave OpenLineage alone. `[openlineage] disabled` turns it off",
+    ),
+    "enable_multi_statement_sql_parsing": (_TRUE, "every statement is always parsed"),
+    "patch_sql_parser": (_TRUE, "we patch no parser. `supplement_with_sql_parser` turns our own off"),
+    "render_templates": (_TRUE, "a name with a template left in it would be no dataset's"),
+    "emit_mode": (("async", "sync_primary"), "its `_WAIT` is ignored, as no task waits for DataHub's index"),
+    "enabled": (_TRUE + _FALSE, "it is neither true nor false"),
 }
 _VARIABLES = {"threaded": _THREAD, "patience": f"{_THREAD}_TIMEOUT"}
 
@@ -188,3 +236,14 @@ def read(option: Callable[[str], str | None]) -> Settings:
             except (ValueError, TypeError, re.error) as error:
                 raise ValueError(f"{place}: {error}") from None
     return Settings(**values)
+
+
+def without_effect(keys: Iterable[str], option: Callable[[str], str | None]) -> Iterator[str]:
+    """A warning for each of the user's `keys` that changes nothing here."""
+    for key in sorted(keys):
+        if key in _FIXED:
+            harmless, why = _FIXED[key]
+            if (value := (option(key) or "").strip().lower()) and value not in harmless:
+                yield f"[datahub] {key} = {value} has no effect here: {why}"
+        elif re.sub(r"_(cmd|secret)$", "", key) not in set(Settings._fields) - _VARIABLES.keys():
+            yield f"[datahub] {key} has no effect here: urnproof-emitters has no such setting"

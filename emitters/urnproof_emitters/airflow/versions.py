@@ -1,6 +1,8 @@
 """Everything that differs between Airflow 2.9 and 3.4, and every use of Airflow's private API."""
 
 import importlib
+import os
+from collections.abc import Iterable
 from typing import Any
 from urllib.parse import quote
 
@@ -18,6 +20,13 @@ else:
 
 def option(section: str, key: str) -> str | None:
     return conf.get(section, key, fallback=None) or None
+
+
+def keys(section: str) -> set[str]:
+    """The keys that are set in a section, in a file or by a variable."""
+    prefix = f"AIRFLOW__{section.upper()}__"
+    variables = {name.removeprefix(prefix).lower() for name in os.environ if name.startswith(prefix)}
+    return variables.union(conf.options(section) if conf.has_section(section) else ())
 
 
 def masked(text: str) -> str:
@@ -145,10 +154,49 @@ def is_never_run(task: Any) -> bool:
     return bool(empty) and not any(getattr(task, name, None) for name in (*busy, "inlets", "outlets"))
 
 
-def page(dag_id: str, task_id: str | None = None) -> str:
+def base_url() -> str:
     base = option("api", "base_url") if AIRFLOW_3 else None
-    base = (base or option("webserver", "base_url") or "http://localhost:8080").rstrip("/")
-    task = task_id and quote(task_id, safe="")
-    if AIRFLOW_3:
-        return f"{base}/dags/{quote(dag_id, safe='')}{f'/tasks/{task}' if task else ''}"
-    return f"{base}/dags/{quote(dag_id, safe='')}/grid{f'?task_id={task}' if task else ''}"
+    return (base or option("webserver", "base_url") or "http://localhost:8080").rstrip("/")
+
+
+def page(dag_id: str, task_id: str | None = None, kind: str | None = None) -> str:
+    """The link to a DAG or a task. `kind` is one of the values of `datajob_url_link`."""
+    base, dag, task = base_url(), quote(dag_id, safe=""), task_id and quote(task_id, safe="")
+    kind = kind or ("tasks" if AIRFLOW_3 else "grid")
+    if kind == "taskinstance":
+        return f"{base}/taskinstance/list/?_flt_3_dag_id={dag}&_flt_3_task_id={task}"
+    if kind == "tasks":
+        return f"{base}/dags/{dag}{f'/tasks/{task}' if task else ''}"
+    return f"{base}/dags/{dag}/grid{f'?task_id={task}' if task else ''}"
+
+
+def current_tasks(dag_ids: Iterable[str]) -> dict[str, list[str] | None]:
+    """The tasks of each of these DAGs that Airflow still has, or None if they are not known, as when its file
+    does not import. This reads the database, so call it from a thread of its own.
+    """
+    from airflow.models.dag import DagModel
+    from airflow.models.serialized_dag import SerializedDagModel
+    from airflow.utils.session import create_session
+
+    found: dict[str, list[str] | None] = {}
+    with create_session() as session:
+        for dag_id in dag_ids:
+            if not (row := session.get(DagModel, dag_id)):
+                continue
+            if row.has_import_errors:
+                found[dag_id] = None
+            elif not row.is_stale if AIRFLOW_3 else row.is_active:
+                latest = SerializedDagModel.get(dag_id, session=session)
+                found[dag_id] = latest and list(latest.dag.task_ids)
+    return found
+
+
+def base_class(name: str) -> Any:
+    """Airflow's `BaseOperator`, `BaseSensorOperator` or `BaseHook`."""
+    old = {
+        "BaseOperator": "models.baseoperator",
+        "BaseSensorOperator": "sensors.base",
+        "BaseHook": "hooks.base",
+    }
+    is_in_sdk = ((3, 1) if name == "BaseHook" else (3, 0)) <= VERSION
+    return getattr(importlib.import_module(f"airflow.{'sdk' if is_in_sdk else old[name]}"), name)

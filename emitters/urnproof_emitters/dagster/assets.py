@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from urnproof_emitters import masking, naming, proposals, urns
+from urnproof_emitters import masking, naming, platforms, proposals, urns
 from urnproof_emitters.dagster import datasets, internals
 from urnproof_emitters.dagster.config import DatahubDagsterSourceConfig
 from urnproof_emitters.dagster.internals import Asset, Key
+from urnproof_emitters.dagster.links import Links
 from urnproof_emitters.proposals import Proposal, upsert
 
 DAGSTER = "dagster"
@@ -47,15 +48,10 @@ def properties(metadata: Mapping[str, Any] | None) -> dict[str, str]:
     return {key: proposals.shown(str(value)) for key, value in masked.items()}
 
 
-class Tables(NamedTuple):
-    reads: set[str]
-    writes: set[str]
-    doubt: str | None
-
-
 class Assets:
     def __init__(self, config: DatahubDagsterSourceConfig, repository: Any) -> None:
         self._config, self._repository = config, repository
+        self._links = Links(config.dagster_url)
         self._defined: dict[Key, Asset | None] = {}
 
     def urn(self, key: Sequence[str]) -> str:
@@ -91,13 +87,14 @@ class Assets:
         """
         defined = self.defined(key)
         metadata = {**(defined.metadata if defined else {}), **reported}
-        parts = [part.strip('"`[]') for part in str(plain(metadata.get("dagster/table_name", ""))).split(".")]
+        # It was `relation_identifier` until 1.8.
+        name = plain(metadata.get("dagster/table_name") or metadata.get("dagster/relation_identifier"))
         storage = plain(metadata.get("dagster/storage_kind"))
         kinds = {str(storage)} if storage else defined.kinds if defined else set()
-        platforms = list(naming.DEPTHS.keys() & set(map(naming.platform_of, kinds)))
-        if len(platforms) != 1 or len(parts) < naming.DEPTHS[platforms[0]]:
+        # Spark computes, and the table may be anywhere.
+        fitting = list(platforms.TABLES.keys() & set(map(platforms.of_scheme, kinds)) - {"spark"})
+        if not name or len(fitting) != 1 or (named := naming.from_openlineage(fitting[0], str(name))).unknown:
             return None
-        named = naming.table(platforms[0], parts)
         return datasets.checked(urns.dataset(named.platform, named.name, self._config.env))
 
     def column_edges(self, key: Key, lineage: Any) -> Iterator[tuple[str, str]]:
@@ -110,18 +107,24 @@ class Assets:
     def describe(
         self, key: Key, description: str | None, shown: dict[str, str], *, observed: bool = False
     ) -> Iterator[Proposal]:
-        urn, defined = self.urn(key), self.defined(key)
+        urn, defined, link = self.urn(key), self.defined(key), self._links.asset(key)
         description = proposals.description(description or (defined.description if defined else None))
         if observed:
             # An observation adds to what the last materialization said.
             changes: proposals.Changes = {("name",): key[-1]}
             # That may have brought a description of its own.
             changes |= {("description",): description} if description and not (defined and defined.op) else {}
+            changes |= {("externalUrl",): link} if link else {}
             changes |= {("customProperties", name): text for name, text in shown.items() if name}
             yield from proposals.patch(urn, "datasetProperties", changes)
         else:
             yield upsert(
-                urn, "datasetProperties", customProperties=shown, name=key[-1], description=description
+                urn,
+                "datasetProperties",
+                customProperties=shown,
+                name=key[-1],
+                description=description,
+                externalUrl=link,
             )
         yield proposals.present(urn)
         yield upsert(urn, "subTypes", typeNames=["Asset"])
@@ -131,37 +134,6 @@ class Assets:
         path = upsert(urn, "browsePathsV2", path=[{"id": step} for step in steps])
         # Only the sensor of the asset's own code location knows its group.
         yield path if defined else path.if_absent()
-
-
-def tables_in(text: str, table: str) -> Tables:
-    """The tables that an asset's SQL reads and writes.
-
-    The asset's own `table` gives the dialect, the env and the database.
-    """
-    from urnproof_emitters import sql
-
-    platform, own, env = urns.dataset_parts(table)
-    parsed, parts = sql.parse(text, platform), own.split(".")
-    depth = naming.DEPTHS.get(platform, 0)
-    # What comes before the table's own parts is a platform instance.
-    instance, parts = ".".join(parts[:-depth]) if depth else None, parts[-depth:]
-    defaults: list[str | None] = [*parts[:-1]]
-    if defaults and not any(
-        len(write) == 1 and write[0].lower() == parts[-1].lower() for write in parsed.writes
-    ):
-        # Nothing shows that the session's schema is the asset's.
-        defaults[-1] = "public" if platform in ("postgres", "redshift") else None
-    sides: tuple[set[str], set[str]] = (set(), set())
-    doubt = parsed.incomplete
-    for side, written in zip(sides, (parsed.reads, parsed.writes), strict=True):
-        for table_parts in written:
-            if not (qualified := naming.qualified(platform, table_parts, defaults)):
-                doubt = doubt or f"no database or schema is known for {'.'.join(table_parts)}"
-                continue
-            urn = urns.dataset(platform, naming.table(platform, qualified).name, env, instance)
-            # The key or the converter may spell the asset's own table in another case.
-            side.add(table if urn.lower() == table.lower() else urn)
-    return Tables(*sides, doubt)
 
 
 def query(text: str, asset_urn: str, table: str, subjects: set[str], millis: int) -> Iterator[Proposal]:

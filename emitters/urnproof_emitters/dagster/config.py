@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
-from urnproof_emitters import urns
+from urnproof_emitters import datahub_client, path_specs, urns
 from urnproof_emitters.connection import Tls
 from urnproof_emitters.delivery import Delivery
 from urnproof_emitters.gms import EMIT_MODES, Gms
@@ -23,6 +24,23 @@ class DatahubClientConfig:
     client_certificate_path: str | None = None
     client_key_path: str | None = None
     disable_ssl_verification: bool = False
+    auth: Any = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.token is not None and self.auth is not None:
+            raise ValueError("give either `token` or `auth`")
+
+    @cached_property
+    def _tokens(self) -> Any:
+        return datahub_client.token_provider(self.auth)
+
+    def current_token(self) -> str | None:
+        return str(self._tokens.get_token().token) if self.auth else _resolved(self.token)
+
+    def graph(self, purpose: str) -> Any:
+        """DataHub's own client for this GMS."""
+        given = {declared.name: _resolved(getattr(self, declared.name)) for declared in fields(self)}
+        return datahub_client.graph(purpose, **given)
 
 
 @dataclass(kw_only=True)
@@ -43,6 +61,7 @@ class DatahubDagsterSourceConfig:
     emit_assets: bool = True
     emit_mode: Any = "ASYNC"
     debug_mode: bool = False
+    path_specs: Any = ()
     asset_lineage_extractor: Callable[[Any, Any, Any], Mapping[str, Any]] | None = None
     asset_keys_to_dataset_urn_converter: Callable[[Sequence[str]], Any] | None = None
 
@@ -52,6 +71,11 @@ class DatahubDagsterSourceConfig:
             names = [declared.name for declared in fields(DatahubClientConfig)]
             client = {name: getattr(client, name) for name in names if hasattr(client, name)}
         self.datahub_client_config = DatahubClientConfig(**client)
+        if not isinstance(self.path_specs, path_specs.PathSpecs):
+            try:
+                self.path_specs = path_specs.read(self.path_specs)
+            except ValueError as error:
+                raise ValueError(f"path_specs: {error}") from None
         self.env, self.emit_mode = (
             self.env.upper(),
             str(getattr(self.emit_mode, "name", self.emit_mode)).upper(),
@@ -71,7 +95,7 @@ class DatahubDagsterSourceConfig:
         client: DatahubClientConfig = self.datahub_client_config
         gms = Gms(
             _resolved(client.server) or "",
-            _resolved(client.token),
+            client.current_token(),
             tls=Tls(
                 not client.disable_ssl_verification,
                 client.ca_certificate_path,

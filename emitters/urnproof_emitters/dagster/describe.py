@@ -2,18 +2,17 @@
 as runs.
 """
 
-import os
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
-from urllib.parse import quote
 
-from urnproof_emitters import edges, masking, proposals, urns
-from urnproof_emitters.dagster import assets, internals
+from urnproof_emitters import edges, proposals, urns
+from urnproof_emitters.dagster import assets, internals, links
 from urnproof_emitters.dagster.assets import ACTOR, DAGSTER
 from urnproof_emitters.dagster.config import DatahubDagsterSourceConfig
 from urnproof_emitters.dagster.history import History
-from urnproof_emitters.dagster.internals import Job, Op
+from urnproof_emitters.dagster.internals import Job, Op, Port
 from urnproof_emitters.dagster.lineage import Lineage
 from urnproof_emitters.proposals import Proposal, upsert
 
@@ -25,20 +24,14 @@ class Description:
         self, config: DatahubDagsterSourceConfig, known: assets.Assets, run: Any, history: History
     ) -> None:
         self._config, self._assets, self._run, self._history = config, known, run, history
-        origin, deployment = internals.origin(run), os.environ.get("DAGSTER_CLOUD_DEPLOYMENT_NAME", "prod")
-        # Dagster Cloud sets it in every deployment, to 0 or 1.
-        in_cloud = "DAGSTER_CLOUD_IS_BRANCH_DEPLOYMENT" in os.environ
+        self._origin = origin = internals.origin(run)
+        deployment, in_cloud = links.deployment(), links.is_in_cloud()
         # In the cloud, a location without a module has `None` here with DataHub's plugin, and so with ours.
         self._prefix = f"{deployment}/{origin.module}" if in_cloud else origin.module or deployment
         self._flow = urns.flow(
             DAGSTER, f"{self._prefix}/{run.job_name}", config.env, config.platform_instance
         )
-        base = masking.text(config.dagster_url or "").rstrip("/")
-        if in_cloud and base and not base.endswith(f"/{deployment}"):
-            base += f"/{deployment}"
-        location = f"/locations/{quote(origin.location, safe='')}" if origin.location else ""
-        self._job_page = f"{base}{location}/jobs/{run.job_name}" if base else None
-        self._run_page = f"{base}/runs/{run.run_id}" if base else None
+        self._links = links.Links(config.dagster_url)
 
     def proposals(self, job: Job | None, lineage: Lineage) -> Iterator[Proposal]:
         """All the writes for the run.
@@ -75,7 +68,7 @@ class Description:
             "dataFlowInfo",
             name=_short(self._run.job_name),
             description=proposals.description(job.description if job else None),
-            externalUrl=self._job_page,
+            externalUrl=self._links.job(self._origin, self._run.job_name),
             env=self._config.env,
             customProperties=assets.properties(job.metadata if job else None),
             lastModified={"time": int(self._history.end * 1000), "actor": ACTOR},
@@ -102,7 +95,12 @@ class Description:
             name=_short(op.name),
             type={"string": "COMMAND"},
             description=proposals.description(op.description),
-            externalUrl=self._job_page and f"{self._job_page}/{op.name.replace('.', '/')}",
+            externalUrl=self._links.job(self._origin, self._run.job_name, op),
+            customProperties={
+                f"{side}.{port.name}": _shown(port)
+                for side, ports in (("input", op.inputs), ("output", op.outputs))
+                for port in ports
+            },
             env=self._config.env,
         )
         yield proposals.present(urn)
@@ -138,7 +136,7 @@ class Description:
             name=name,
             type="BATCH_SCHEDULED",
             created={"time": start or end, "actor": proposals.SYSTEM_USER},
-            externalUrl=self._run_page,
+            externalUrl=self._links.run(self._run.run_id),
             customProperties=assets.properties(
                 {key: value for key, value in shown.items() if value is not None}
             ),
@@ -151,6 +149,19 @@ class Description:
         yield proposals.run_event(
             urn, max(end, (start or 0) + 1), result, durationMillis=start and end - start
         )
+
+
+def _shown(port: Port) -> str:
+    # An asset's own metadata is on its dataset. Dagster's keys may hold objects, and whole dbt manifests.
+    metadata = {
+        key: value for key, value in port.metadata.items() if not key.lstrip(".").startswith("dagster")
+    }
+    fields = {
+        "type": port.type,
+        "description": proposals.description(port.description),
+        "metadata": assets.properties(metadata),
+    }
+    return proposals.shown(json.dumps({key: value for key, value in fields.items() if value}))
 
 
 def _short(name: str) -> str:

@@ -6,33 +6,33 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from urnproof_emitters import proposals, urns
+from urnproof_emitters import datahub_client, proposals, urns
 from urnproof_emitters.dagster import assets
 from urnproof_emitters.dagster import upstreams as asset_edges
-from urnproof_emitters.dagster.config import DatahubDagsterSourceConfig
+from urnproof_emitters.dagster.config import DatahubClientConfig, DatahubDagsterSourceConfig
 from urnproof_emitters.dagster.datasets import DatasetUrn, checked
 from urnproof_emitters.delivery import Delivery
-from urnproof_emitters.proposals import IF_ABSENT, PATCH, UPSERT, Proposal, Value
+from urnproof_emitters.proposals import Proposal, Value
 
 
 class DataHubGraph:
     """Reads from the GMS, and collects writes to send with the run. A read does not see those writes yet."""
 
-    def __init__(self, delivery: Delivery) -> None:
-        self._delivery = delivery
+    def __init__(self, delivery: Delivery, client: DatahubClientConfig) -> None:
+        self._delivery, self._client = delivery, client
+        self._own: Any = None
         self.emitted: list[Proposal] = []
 
+    def __getattr__(self, name: str) -> Any:
+        """All else is that of DataHub's own client, where it is installed. Its writes are sent at once."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        self._own = self._own or self._client.graph(f"graph.{name}")
+        return getattr(self._own, name)
+
     def emit_mcp(self, mcp: Any, **_: Any) -> None:
-        """Add a write: one of DataHub's proposals or wrappers, or a record of an MCP file."""
-        record = mcp if isinstance(mcp, Mapping) else mcp.to_obj()
-        change, aspect = record.get("changeType", UPSERT), record["aspect"]
-        if change not in (UPSERT, PATCH, IF_ABSENT):
-            raise ValueError(f"a proposal cannot have the change type {change}")
-        body = json.dumps(aspect["json"] if "json" in aspect else json.loads(aspect["value"]))
-        urn = record["entityUrn"]
-        if not (urn.startswith("urn:li:") and urn.count(":") > 2):
-            raise ValueError(f"{urn!r} is not a URN")
-        self.emitted.append(Proposal(urn, record["aspectName"], body, change))
+        """Add a write: one of DataHub's proposals, wrappers or events, or a record of an MCP file."""
+        self.emitted += map(datahub_client.proposal, datahub_client.records(mcp))
 
     emit = emit_mcp
 

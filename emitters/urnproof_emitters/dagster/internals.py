@@ -10,6 +10,15 @@ Key = tuple[str, ...]
 CHECK: Key = ()
 
 
+class Port(NamedTuple):
+    """An input or an output of an op."""
+
+    name: str
+    type: str
+    description: str | None
+    metadata: Mapping[str, Any]
+
+
 class Op(NamedTuple):
     """An op.
 
@@ -19,8 +28,8 @@ class Op(NamedTuple):
     name: str
     description: str | None
     tags: list[str]
-    inputs: list[Mapping[str, Any]]
-    outputs: list[Mapping[str, Any]]
+    inputs: list[Port]
+    outputs: list[Port]
     assets: set[Key]
     upstreams: set[tuple[str, Key | None]]
 
@@ -102,7 +111,8 @@ def _ops(structure: Any, definitions: dict[str, Any], prefix: str) -> Iterator[t
             yield from _ops(held.dep_structure_snapshot, definitions, f"{name}.")
         else:
             inputs, outputs = (
-                [port.metadata for port in side] for side in (held.input_def_snaps, held.output_def_snaps)
+                [Port(port.name, port.dagster_type_key, port.description, port.metadata) for port in side]
+                for side in (held.input_def_snaps, held.output_def_snaps)
             )
             yield name, Op(name, held.description, [*held.tags, *node.tags], inputs, outputs, set(), set())
 
@@ -142,6 +152,9 @@ def asset(repository: Any, key: Key) -> Asset | None:
     parents = sorted(tuple(key.path) for key in node.parent_keys if key != wanted)
     kinds = {tag.removeprefix("dagster/kind/") for tag in node.tags if tag.startswith("dagster/kind/")}
     made_by = node.assets_def if node.is_materializable else None
+    # Before 1.9 an asset has its kind from its op.
+    op_tags = made_by.node_def.tags if made_by else {}
+    kinds = kinds or set(filter(None, [op_tags.get("dagster/compute_kind") or op_tags.get("kind")]))
     return Asset(
         node.group_name,
         getattr(node, "description", None),

@@ -1,6 +1,7 @@
 """What each op of a run read and wrote, merged from the four routes in docs/dagster.md."""
 
 import contextlib
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -8,16 +9,21 @@ from typing import Any
 
 from dagster import DagsterEventType, PathMetadataValue
 
-from urnproof_emitters import naming, proposals, urns
+from urnproof_emitters import naming, proposals, schemas, urns
 from urnproof_emitters.dagster import assets, internals, upstreams
+from urnproof_emitters.dagster.asset_sql import AssetSql
 from urnproof_emitters.dagster.config import DatahubDagsterSourceConfig
 from urnproof_emitters.dagster.datasets import checked
 from urnproof_emitters.dagster.history import History
 from urnproof_emitters.dagster.internals import Key, Op
+from urnproof_emitters.delivery import Delivery
 from urnproof_emitters.proposals import Proposal
+from urnproof_emitters.sql import columns
 from urnproof_emitters.transport import Unavailable
 
 INPUTS, OUTPUTS = "datahub.inputs", "datahub.outputs"
+# For the SQL of all assets of a run.
+_COLUMN_SECONDS = 12
 
 
 @dataclass
@@ -46,8 +52,11 @@ class Lineage:
     `proposals` are the writes that describe its assets, and `made` has the edges of each.
     """
 
-    def __init__(self, config: DatahubDagsterSourceConfig, known: assets.Assets, history: History) -> None:
-        self._config, self._assets, self._history = config, known, history
+    def __init__(
+        self, config: DatahubDagsterSourceConfig, known: assets.Assets, history: History, delivery: Delivery
+    ) -> None:
+        self._config, self._assets, self._history, self._delivery = config, known, history, delivery
+        self._sql: list[tuple[upstreams.Made, str, AssetSql]] = []
         # By op, for what holds for all its steps, and by step.
         self._common: dict[str, Touched] = defaultdict(Touched)
         self._own: dict[str, Touched] = defaultdict(Touched)
@@ -87,6 +96,7 @@ class Lineage:
             for entry in step.events:
                 with self.guarded(name):
                     self._event(internals.op_of(name), self._own[name], entry)
+        self._trace_columns()
         for name, touched in (*self._common.items(), *self._own.items()):
             self._merged[internals.op_of(name)].add(touched)
         for op in ops.values():
@@ -96,6 +106,20 @@ class Lineage:
                 read = earlier.by_asset[key] | earlier.by_asset[None] if key else earlier.outputs
                 self._common[op.name].inputs |= read
                 self._merged[op.name].inputs |= read
+
+    def _trace_columns(self) -> None:
+        traceable = [entry for entry in self._sql if entry[2].fills_columns()]
+        if traceable and not columns.is_installed():
+            for made, _, _ in traceable:
+                made.has_all_columns = False
+            return
+        stored = schemas.read(self._delivery, {urn for *_, script in traceable for urn in script.tables})
+        # A long run is read again on each tick until it is sent, and must leave that tick time to send.
+        deadline = time.monotonic() + _COLUMN_SECONDS
+        for made, urn, script in traceable:
+            edges, is_all = script.column_edges(urn, stored, deadline - time.monotonic())
+            made.columns |= edges
+            made.has_all_columns &= is_all
 
     def of_op(self, name: str) -> Touched:
         return self._merged[name]
@@ -117,7 +141,7 @@ class Lineage:
         found = set()
         for candidate in [given] if isinstance(given, str) or not isinstance(given, Iterable) else given:
             with self.guarded(source):
-                found.add(checked(candidate))
+                found.add(self._config.path_specs.urn(checked(candidate)))
         return found
 
     def _declared(self, op: Op) -> None:
@@ -126,8 +150,8 @@ class Lineage:
         for key, metadata in by_asset:
             self._take(touched, key, metadata, op.name)
         of_assets = {urn for key, _ in by_asset for urn in touched.by_asset[key]}
-        for metadata in (*op.inputs, *op.outputs):
-            self._take(touched, None, metadata, op.name)
+        for port in (*op.inputs, *op.outputs):
+            self._take(touched, None, port.metadata, op.name)
         # Until 1.12 an output has its asset's metadata too.
         touched.by_asset[None] -= of_assets
 
@@ -154,7 +178,7 @@ class Lineage:
             )
             side = touched.inputs if kind is DagsterEventType.LOADED_INPUT else touched.by_asset[None]
             if not named.unknown:
-                side.add(checked(urns.dataset(named.platform, named.name, self._config.env)))
+                side |= self._valid(op, urns.dataset(named.platform, named.name, self._config.env))
 
     def _stands_for(self, key: Key) -> set[str]:
         """The dataset by which a job refers to an asset that it reads."""
@@ -178,10 +202,12 @@ class Lineage:
         key, gaps = tuple(event.asset_key.path), len(self.gaps)
         urn, defined = checked(self._assets.urn(key)), self._assets.defined(key)
         self._take(touched, key, event.metadata, "/".join(key))
-        reads, writes = self._tables(key, event.metadata, millis)
+        reads, writes, script = self._tables(key, event.metadata, millis)
         if self._config.emit_assets:
             self._describe(key, event, reads, writes, is_sure=len(self.gaps) == gaps)
             touched.by_asset[key].add(urn)
+            if script and not self.made[urn].columns:
+                self._sql.append((self.made[urn], urn, script))
         else:
             touched.inputs |= reads
             touched.by_asset[key] |= writes
@@ -189,27 +215,29 @@ class Lineage:
         for dependency in set(defined.dependencies if defined else ()) - self._planned:
             touched.inputs |= self._stands_for(dependency)
 
-    def _tables(self, key: Key, metadata: Mapping[str, Any], millis: int) -> tuple[set[str], set[str]]:
-        """The tables that an asset reads, and those that it writes."""
+    def _tables(
+        self, key: Key, metadata: Mapping[str, Any], millis: int
+    ) -> tuple[set[str], set[str], AssetSql | None]:
+        """The tables that an asset reads, those that it writes, and its SQL."""
         config, name = self._config, "/".join(key)
-        reads, writes, table = set(), set(), None
+        reads, writes, table, found = set(), set(), None, None
         with self.guarded(name):
             if "datahub_urn" in metadata:
-                writes.add(table := checked(assets.plain(metadata["datahub_urn"])))
+                writes.add(table := config.path_specs.urn(checked(assets.plain(metadata["datahub_urn"]))))
             elif (table := self._assets.table(key, metadata)) and config.capture_dataset_from_asset_key:
                 writes.add(table)
         text = next(
             (assets.plain(value) for label, value in metadata.items() if label.lower() == "query"), None
         )
         if isinstance(text, str) and table and config.enable_asset_query_metadata_parsing:
-            found = assets.tables_in(text, table)
+            found = AssetSql(text, table)
             self.gaps += [f"the SQL of {name}: {found.doubt}"] if found.doubt else []
             writes |= self._valid(name, found.writes)
             # A table that the script fills and then reads would make a cycle.
             reads |= self._valid(name, found.reads) - writes
             if config.emit_queries and (found.reads or found.writes):
                 self.proposals += assets.query(text, self._assets.urn(key), table, reads | writes, millis)
-        return reads, writes
+        return reads, writes, found
 
     def _describe(self, key: Key, event: Any, reads: set[str], writes: set[str], *, is_sure: bool) -> None:
         config, urn, defined = self._config, self._assets.urn(key), self._assets.defined(key)
@@ -223,6 +251,9 @@ class Lineage:
         if defined and (defined.has_siblings or "dbt" in defined.kinds):
             # The edges of an op that makes several assets do not say which of them needs which.
             made.sources |= self._valid("/".join(key), map(self._assets.urn, defined.dependencies))
+        for label in (assets.COLUMN_LINEAGE, assets.SCHEMA):
+            if defined and label in defined.metadata:
+                metadata.setdefault(label, defined.metadata[label])
         if hasattr(assets.plain(metadata.get(assets.COLUMN_LINEAGE)), "deps_by_column"):
             made.columns.update(
                 self._assets.column_edges(key, assets.plain(metadata.pop(assets.COLUMN_LINEAGE)))

@@ -1,6 +1,7 @@
 """The sensor. Each tick delivers the runs that have ended since the last, until its time is used up."""
 
 import hashlib
+import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
@@ -57,6 +58,10 @@ def make_datahub_sensor(
     if monitored and monitor_all_code_locations:
         raise ValueError("give either monitored_jobs or monitor_all_code_locations")
 
+    if config.emit_mode.endswith("_WAIT"):
+        logging.getLogger(__name__).warning(
+            "DataHub: the `_WAIT` of emit_mode has no effect here, as no tick waits for DataHub's index"
+        )
     version_check_due = 0.0
 
     @sensor(
@@ -146,11 +151,12 @@ class _Tick:
             return [] if tries >= MAX_TRIES else None
 
     def _proposals(self, run: Any, ending: Any) -> list[Proposal]:
-        config, graph = self._config, DataHubGraph(self._delivery)
+        config = self._config
+        graph = DataHubGraph(self._delivery, config.datahub_client_config)
         self._log.info("Emitting metadata... %s", run.run_id)
         job = internals.job(self._instance, run)
         happened = history.read(self._instance, ending, paths=config.capture_input_output)
-        lineage, ops = Lineage(config, self._assets, happened), job.ops if job else {}
+        lineage, ops = Lineage(config, self._assets, happened, self._delivery), job.ops if job else {}
         if extract := config.asset_lineage_extractor:
             with (
                 lineage.guarded("the extractor"),

@@ -25,6 +25,7 @@ class Made:
     sources: set[str] = field(default_factory=set)
     tables: set[str] = field(default_factory=set)
     columns: set[edges.ColumnEdge] = field(default_factory=set)
+    has_all_columns: bool = True
 
     def proposals(self, urn: str, stored: Mapping[str, Value] | None) -> Iterator[Proposal]:
         """The writes for these edges. `stored` has the asset's aspects, or is None if they cannot be read.
@@ -40,7 +41,8 @@ class Made:
         # An asset that has no upstream, and had none, gets no empty aspect.
         replaces = self.complete and (bool(self.sources) or lineage != {})
         yield from edges.of_dataset(urn, _SOURCE, self.sources - {urn}, complete=replaces)
-        yield from edges.of_columns(urn, edges.DATASET_ASPECT, self.columns, lineage, complete=self.complete)
+        is_all = self.complete and self.has_all_columns
+        yield from edges.of_columns(urn, edges.DATASET_ASPECT, self.columns, lineage, complete=is_all)
 
 
 def extracted(urn: str, upstreams: Iterable[str], downstreams: Iterable[str]) -> Iterator[Proposal]:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from .dialects import dialect_of
 from .script import run
-from .session import Session, Statement, Table
+from .session import Session, Statement, Step
+from .stored import Table
 from .tokens import MAX_NESTING, TooDeep, split
 
-__all__ = ["MAX_CHARACTERS", "MAX_NESTING", "Parsed", "Statement", "Table", "parse"]
+__all__ = ["MAX_CHARACTERS", "MAX_NESTING", "Followed", "Parsed", "Statement", "Table", "follow", "parse"]
 
 MAX_CHARACTERS = 1_000_000
 
@@ -18,6 +19,9 @@ class Parsed(NamedTuple):
     """Those that were understood and name a table."""
     incomplete: str | None
     """The first reason why tables may be missing. It never quotes a literal."""
+    loaded: tuple[str, ...] = ()
+    """The URIs that rows are loaded from."""
+    unloaded: tuple[str, ...] = ()
 
     @property
     def reads(self) -> tuple[Table, ...]:
@@ -28,20 +32,39 @@ class Parsed(NamedTuple):
         return tuple(sorted({table for statement in self.statements for table in statement.writes}))
 
 
+class Followed(NamedTuple):
+    """A script's tables, and what `columns` needs to go through it again."""
+
+    parsed: Parsed
+    platform: str
+    steps: Sequence[Step] = ()
+    variables: frozenset[str] = frozenset()
+
+
 def parse(sql: str | Sequence[str], platform: str) -> Parsed:
     """Find the tables in SQL of a DataHub `platform`.
 
     A sequence of texts is run as one session. Never raises.
     """
+    return follow(sql, platform).parsed
+
+
+def follow(sql: str | Sequence[str], platform: str) -> Followed:
+    def refused(reason: str) -> Followed:
+        return Followed(Parsed((), f"the SQL is {reason}"), platform)
+
     texts = [sql] if isinstance(sql, str) else sql
     if not isinstance(texts, Sequence) or not all(isinstance(text, str) for text in texts):
-        return Parsed((), "the SQL is neither text nor a sequence of texts")
+        return refused("neither text nor a sequence of texts")
     if sum(map(len, texts)) > MAX_CHARACTERS:
-        return Parsed((), f"the SQL is longer than {MAX_CHARACTERS:,} characters")
+        return refused(f"longer than {MAX_CHARACTERS:,} characters")
     session = Session(dialect_of(platform))
     try:
         for script in [split(text, session.dialect) for text in texts]:
             run(script, session)
     except TooDeep:
-        return Parsed((), f"the SQL is nested deeper than {MAX_NESTING} levels")
-    return Parsed(tuple(session.statements), session.incomplete)
+        return refused(f"nested deeper than {MAX_NESTING} levels")
+    statements = tuple(session.finish())
+    files = (tuple(sorted(uris)) for uris in (session.loaded, session.unloaded))
+    parsed = Parsed(statements, session.incomplete, *files)
+    return Followed(parsed, platform, session.steps, frozenset(session.variables))

@@ -4,8 +4,8 @@ from .cursor import Cursor, Name, Unsure, fold, table_parts
 from .dialects import Dialect
 from .queries import Queries
 from .scopes import Aliases, Scope, is_cte
-from .session import Table
 from .sources import Item
+from .stored import Table
 from .tokens import END, GROUP, PARAMETER, STRING, SUBQUERY, words
 
 TEMPORARY = words("TEMP TEMPORARY VOLATILE")
@@ -24,10 +24,41 @@ class Changes(Queries):
         self.if_absent = False
 
     def body(self, cursor: Cursor, scope: Scope) -> None:
-        key = cursor.key()
-        if key not in ("INSERT", "REPLACE", "UPDATE", "DELETE", "MERGE"):
+        if cursor.key() not in ("INSERT", "REPLACE", "UPDATE", "DELETE", "MERGE"):
             self.query(cursor, scope)
-            return
+        elif self.dialect.family == "mssql" and (receiver := self._cut_output_into(cursor)):
+            self._change_and_read(cursor, scope)
+            self.writes.add(receiver)
+        else:
+            self._change_rows(cursor, scope)
+
+    def returning(self, cursor: Cursor, scope: Scope) -> None:
+        returns = any(token.key == "RETURNING" for token in cursor.tokens)
+        (self._change_and_read if returns else self.body)(cursor, scope)
+
+    def _change_and_read(self, cursor: Cursor, scope: Scope) -> None:
+        """Parse a change that hands its rows on. Unless they are new, it reads its table."""
+        is_insert, earlier, self.writes = cursor.key() == "INSERT", self.writes, set()
+        self.body(cursor, scope)
+        self.reads |= set() if is_insert else self.writes
+        self.writes |= earlier
+
+    def _cut_output_into(self, cursor: Cursor) -> Table | None:
+        """Take the INTO of SQL Server's `OUTPUT … INTO table` out of the statement, and return that table."""
+        keys = [token.key for token in cursor.tokens]
+        if "OUTPUT" not in keys or "INTO" not in keys[(output := keys.index("OUTPUT")) :]:
+            return None
+        rest = Cursor(cursor.tokens)
+        rest.position = (into := keys.index("INTO", output)) + 1
+        receiver = None if rest.take(PARAMETER) else self.table(rest)
+        rest.take(GROUP)
+        cursor.tokens = [*cursor.tokens[:into], *cursor.tokens[rest.position :]]
+        if any(token.key == "OUTPUT" for token in cursor.tokens[into:]):
+            raise Unsure("a second OUTPUT")
+        return receiver
+
+    def _change_rows(self, cursor: Cursor, scope: Scope) -> None:
+        key = cursor.key()
         cursor.position += 3 if cursor.key(1) == "OR" else 1
         if self.dialect.family in ("mysql", "ansi"):
             cursor.skip(_PRIORITIES)
@@ -42,6 +73,8 @@ class Changes(Queries):
         self.expression(cursor, scope)
 
     def into(self, cursor: Cursor) -> None:
+        if cursor.take("OUTFILE", "S3"):
+            self.files([cursor.token()], self.unloaded)
         if self.dialect.family == "mysql" or (
             self.dialect.family == "snowflake" and cursor.key() == PARAMETER
         ):
@@ -87,11 +120,20 @@ class Changes(Queries):
             self.query(cursor, scope)
             return
         if not cursor.take("INTO") and cursor.key() in ("LOCAL", "DIRECTORY"):
-            raise Unsure("an INSERT into a directory")
+            if not (cursor.take("DIRECTORY", STRING) and "://" in cursor.token(-1).text):
+                raise Unsure("an INSERT into a directory")
+            self.files([cursor.token(-1)], self.unloaded)
+            self.expression(cursor, scope, _ROWS)
+            self.query(cursor, scope)
+            return
         cursor.take("TABLE")
         self.writes.add(self._written(cursor.name(self.dialect), scope, inserting=True))
         # With a string in the brackets this is a function, such as OPENQUERY or FILES.
         is_call = cursor.key() == GROUP and any(token.key == STRING for token in cursor.token().inside)
+        if self.dialect.family == "teradata" and (cursor.key(), cursor.key(1)) == (GROUP, END):
+            # A row, without the word VALUES.
+            self.later(cursor.next(), scope)
+            return
         if is_call or cursor.key() not in _AFTER_INSERT_TARGET:
             raise cursor.unexpected()
         cursor.take("WITH", GROUP)
@@ -110,9 +152,13 @@ class Changes(Queries):
                 self._joined(cursor, scope, items[0])
             return
         target = self._target(cursor, scope)
+        is_joined = self.dialect.family == "teradata" and cursor.key() == "FROM"
+        if is_joined:
+            self._joined(cursor, scope, target)
         cursor.expect("SET")
         self.expression(cursor, scope, _AFTER_ASSIGNMENTS)
-        self._joined(cursor, scope, target)
+        if not is_joined:
+            self._joined(cursor, scope, target)
 
     def _assigned(self, cursor: Cursor, scope: Scope, items: list[Item]) -> list[Table]:
         """The tables that a MySQL UPDATE writes: those whose columns are assigned."""
@@ -150,7 +196,7 @@ class Changes(Queries):
         name = target.table[-1].lower()
         is_alias = len(target.table) == 1 and any(name == (item.alias or "").lower() for item in items)
         namesakes = [item for item in items if item.table and item.table[-1].lower() == name]
-        if self.dialect.family in ("mssql", "mysql") and not target.alias:
+        if self.dialect.family in ("mssql", "mysql", "teradata") and not target.alias:
             if is_alias or any(not item.alias for item in namesakes):
                 self._change([target.table], items)
                 return
@@ -165,13 +211,15 @@ class Changes(Queries):
     def _delete(self, cursor: Cursor, scope: Scope) -> None:
         cursor.take("FROM")
         targets = [self._target(cursor, scope)]
+        if self.dialect.family == "mssql" and cursor.take("OUTPUT"):
+            self.expression(cursor, scope, _AFTER_ASSIGNMENTS)
         while self.dialect.family == "mysql" and cursor.take(","):
             targets.append(self._target(cursor, scope))
         if len(targets) > 1:
             if not (cursor.take("FROM") or cursor.take("USING")):
                 raise cursor.unexpected()
             self._change([target.table or () for target in targets], self.items(cursor, scope))
-        elif cursor.key() == "FROM" and self.dialect.family not in ("mssql", "mysql"):
+        elif cursor.key() == "FROM" and self.dialect.family not in ("mssql", "mysql", "teradata"):
             raise cursor.unexpected()
         else:
             self._joined(cursor, scope, targets[0])

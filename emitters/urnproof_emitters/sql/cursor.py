@@ -5,7 +5,19 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from .dialects import Dialect
-from .tokens import END, GROUP, PARAMETER, QUOTED, SET_OPERATORS, SUBQUERY, Token, words
+from .tokens import (
+    END,
+    GROUP,
+    PARAMETER,
+    QUOTED,
+    SET_OPERATORS,
+    STRING,
+    SUBQUERY,
+    Token,
+    literal,
+    split,
+    words,
+)
 
 # Words that bring in a table or start a statement, so that passing over one could lose a table.
 SIGNIFICANT = words("SELECT FROM JOIN INTO TABLE INSERT UPDATE DELETE MERGE TRUNCATE CREATE EXEC EXECUTE |>")
@@ -20,7 +32,7 @@ _AFTER_NAME = frozenset({END, GROUP, SUBQUERY, ",", "*"})
 _PAST_THE_END = Token(END)
 _PLACEHOLDER = re.compile(r"[{}]|%[s(]")
 _NO_TABLE = {
-    "bigquery": re.compile(r"[*$@\\]|\.information_schema\.|^[^.]*:", re.IGNORECASE),
+    "bigquery": re.compile(r"\\|\*.|^[^.]*:"),
     "duckdb": re.compile(r"/|\.(?:[ct]sv|parquet|(?:nd)?jsonl?|xlsx|gz|zst)$"),
     "hive": re.compile("/"),
 }
@@ -54,7 +66,9 @@ def table_parts(name: Name, dialect: Dialect) -> tuple[str, ...]:
     if _PLACEHOLDER.search(dotted):
         raise Unsure("a placeholder in a table's name")
     if (pattern := _NO_TABLE.get(dialect.family)) and pattern.search(dotted):
-        raise Unsure("a file, wildcard, decorator or metadata view in a table's place")
+        raise Unsure("a file or a pattern in a table's place")
+    if len(parts) == 4 and dialect.family in ("mssql", "oracle") and parts[0] and parts[3]:
+        return parts
     if len(parts) == 3 and not parts[1] and dialect.family in ("snowflake", "mssql"):
         parts = (parts[0], "PUBLIC" if dialect.family == "snowflake" else "", parts[2])
     elif len(parts) > 3 or not all(parts):
@@ -115,7 +129,8 @@ class Cursor:
         if first.key == PARAMETER:
             raise Unsure("a parameter or variable in a table's place")
         if first.key == "IDENTIFIER" and self.key(1) == GROUP:
-            raise Unsure("a name that IDENTIFIER computes")
+            self.position += 2
+            return name_in(self.token(-1).inside, dialect)
         if not self.at_name():
             raise self.unexpected()
         parts = [fold(self.next(), dialect)]
@@ -125,8 +140,34 @@ class Cursor:
             if not self.token().is_name:
                 raise Unsure("a name that is cut short or holds a placeholder")
             parts.append(fold(self.next(), dialect))
+        if dialect.family == "bigquery":
+            parts = self._bigquery_parts(parts)
+        elif dialect.family == "oracle" and self.token().text.startswith("@"):
+            parts = [self.next().text[1:], *["", "", *parts][-3:]]
         # With a sign or a placeholder behind it, this is only the start of a name.
         glued = self.key() == "*" and dialect.family != "postgres"
         if glued or not (self.token().is_name or self.key() in _AFTER_NAME):
             raise Unsure("a name that is cut short or holds a placeholder")
-        return Name(tuple(".".join(parts).split(".") if dialect.family == "bigquery" else parts), first)
+        return Name(tuple(parts), first)
+
+    def _bigquery_parts(self, written: list[str]) -> list[str]:
+        parts = ".".join(written).split(".")
+        if self.take("*"):
+            parts[-1] += "*"
+        # These views hang below a dataset or a region.
+        if len(parts) > 1 and parts[-2].upper() == "INFORMATION_SCHEMA":
+            parts[-2:] = [".".join(parts[-2:])]
+        return parts
+
+
+def name_in(argument: Sequence[Token], dialect: Dialect) -> Name:
+    """The name that a function's argument spells in a string."""
+    if [token.key for token in argument] != [STRING]:
+        raise Unsure("a name that IDENTIFIER or another function computes")
+    inner = split(literal(argument[0]), dialect)
+    if len(inner) != 1 or inner[0].fault or inner[0].tokens[0].key == "IDENTIFIER":
+        raise Unsure("a string that is no table's name")
+    cursor = Cursor(inner[0].tokens)
+    name = cursor.name(dialect)
+    cursor.expect(END)
+    return name

@@ -53,6 +53,7 @@ class Dialect(NamedTuple):
     unreadable: str = "['\"`]"
     """Where nothing else matches, the start of something whose end cannot be found."""
     nested_comments: bool = False
+    short_words: tuple[tuple[str, str], ...] = ()
     # Names.
     fold: Callable[[str], str] = str
     fold_quoted: Callable[[str], str] = str
@@ -89,7 +90,7 @@ _SPARK = _HIVE._replace(
 _ANSI = Dialect("ansi", string=r"'[^'\\]*(?:(?:\\[^']|'')[^'\\]*)*'", unreadable=f"['\"`#]|//|{_TAG}")
 
 _DIALECTS = {
-    "postgres": _POSTGRES,
+    **dict.fromkeys(("cockroachdb", "postgres", "timescaledb"), _POSTGRES),
     "redshift": _POSTGRES._replace(
         family="redshift",
         string=f"[eE]?{_BACKSLASH}|{_DOLLARS}",
@@ -129,10 +130,30 @@ _DIALECTS = {
         unreadable=r"['\"`\[]",
         nested_comments=True,
     ),
-    **dict.fromkeys(("mysql", "mariadb", "starrocks"), _MYSQL),
+    **dict.fromkeys(("doris", "mariadb", "mysql", "starrocks", "tidb"), _MYSQL),
     **dict.fromkeys(("athena", "trino", "presto"), _TRINO),
     **dict.fromkeys(("databricks", "spark"), _SPARK),
     "hive": _HIVE,
+    "clickhouse": Dialect(
+        "clickhouse",
+        string=f"{_BACKSLASH}|{_DOLLARS}",
+        quoted=f"{_QUOTES}|{_BACKTICKS}",
+        comment=r"(?:--|#[ !])[^\r\n]*",
+        nested_comments=True,
+    ),
+    "oracle": Dialect(
+        "oracle",
+        string=rf"[nN]?[qQ]'(?:\[.*?\]|\{{.*?\}}|\(.*?\)|<.*?>|(?P<mark>[^\s\[{{(<]).*?(?P=mark))'|{_PLAIN}",
+        word=f"(?![nN]?[qQ]'){_WORD}",
+        variable=r"@[\w.]+",
+        unreadable="[nN]?[qQ]'|['\"`]",
+        fold=str.upper,
+    ),
+    "teradata": Dialect(
+        "teradata", short_words=(("SEL", "SELECT"), ("INS", "INSERT"), ("UPD", "UPDATE"), ("DEL", "DELETE"))
+    ),
+    "vertica": _POSTGRES._replace(family="vertica", fold=str, temp_schema="v_temp_schema"),
+    **dict.fromkeys(("db2", "hana"), _ANSI._replace(fold=str.upper)),
 }
 
 

@@ -4,20 +4,24 @@ What is in brackets waits in a queue. That keeps the stack flat, and lets a subq
 come after it.
 """
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 
-from .cursor import SIGNIFICANT, Cursor, Name, Unsure, table_parts
+from .cursor import SIGNIFICANT, Cursor, Name, Unsure, name_in, table_parts
 from .dialects import Dialect
 from .scopes import Scope, is_cte, is_path
-from .session import Table
-from .tokens import GROUP, NUMBER, PARAMETER, SET_OPERATORS, STRING, SUBQUERY, Token, words
+from .stored import Table
+from .tokens import GROUP, NUMBER, PARAMETER, SET_OPERATORS, STRING, SUBQUERY, Token, literal, words
 
 BEFORE_BY = words("GROUP ORDER CONNECT CLUSTER DISTRIBUTE SORT")
 _TAKE_FROM = words("EXTRACT DATE_PART TRIM BTRIM LTRIM RTRIM SUBSTRING SUBSTR MID OVERLAY")
 _RUN_SQL = words("DBLINK DBLINK_EXEC QUERY_TO_XML TABLE_TO_XML SET_CONFIG")
 _OPERANDS = words("SELECT VALUES TABLE FROM ALL DISTINCT BY CORRESPONDING STRICT") | {SUBQUERY}
 _NOTABLE = SIGNIFICANT | {"IN", "AS", "USE"}
+_FILE_STORE = re.compile(
+    r"(?i)(?:s3[an]?|gc?s|abfss?|wasbs?|az(?:ure)?|adl|hdfs|dbfs):/|https://[^/]+\.windows\.net/"
+)
 
 
 def _is_keyword(cursor: Cursor) -> bool:
@@ -49,6 +53,10 @@ class Expressions(ABC):
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
         self.reads: set[Table] = set()
+        self.loaded: set[str] = set()
+        self.unloaded: set[str] = set()
+        # Why the statement may touch more than the tables that were found.
+        self.doubt: str | None = None
         self.queue: list[tuple[Callable[[Cursor, Scope], None], Token, Scope]] = []
 
     @abstractmethod
@@ -78,6 +86,25 @@ class Expressions(ABC):
         if table := self.source(name, scope):
             self.reads.add(table)
 
+    def files(self, tokens: Sequence[Token], side: set[str]) -> None:
+        """Note the files that these strings, or lists of them, stand for."""
+        for token in tokens:
+            text = literal(token) if token.key == STRING else token.text
+            if token.inside:
+                self.files(token.inside, side)
+            elif text.startswith("@"):
+                # Those of a table or a user are inside Snowflake, and hold no dataset.
+                if not re.match(r"@(?:~|(?:[^/]*\.)?%)", text):
+                    self.doubt = "only the server knows where a stage's files are"
+            elif token.key == PARAMETER or "{{" in text:
+                self.doubt = "a parameter or a template in a file's place"
+            elif token.key == STRING and _FILE_STORE.match(text):
+                # Redshift takes the start of the files' names, and DataHub's source names their folder.
+                has_key = self.dialect.family == "redshift" and text.count("/") > 2
+                side.add(text.rpartition("/")[0] if has_key else text)
+            elif token.key == STRING and "://" in text:
+                self.doubt = "a location that is no file store"
+
     def expression(self, cursor: Cursor, scope: Scope, ends: Container[str] = ()) -> None:
         tokens = cursor.tokens
         while cursor.position < len(tokens):
@@ -94,10 +121,17 @@ class Expressions(ABC):
     def _brackets(self, group: Token, function: str, scope: Scope) -> None:
         if function in _RUN_SQL:
             raise Unsure(f"a call of {function}")
+        if self.dialect.family == "clickhouse" and function.startswith(("DICTGET", "DICTHAS", "JOINGET")):
+            self._dictionary(group.inside)
         if function in _TAKE_FROM and group.inside[0].key != "SELECT":
             self.queue.append((self._arguments, group, scope))
         else:
             self.later(group, scope)
+
+    def _dictionary(self, arguments: Sequence[Token]) -> None:
+        is_string = arguments[0].key == STRING
+        name = name_in(arguments[:1], self.dialect) if is_string else Cursor(arguments).name(self.dialect)
+        self.reads.add(table_parts(name, self.dialect))
 
     def _notable(self, cursor: Cursor, scope: Scope) -> None:
         key = cursor.key()
@@ -105,7 +139,14 @@ class Expressions(ABC):
             if cursor.token(1).is_name and cursor.key(1) not in ("FROM", "SELECT"):
                 cursor.position += 1
         elif key == "IN":
-            if self.dialect.family == "sqlite" and (cursor.token(1).is_name or cursor.key(1) == STRING):
+            family = self.dialect.family
+            if family == "clickhouse" and cursor.token(1).is_name and cursor.key(2) != GROUP:
+                # Without a database it is as likely to be a column or an alias.
+                if cursor.key(2) == ".":
+                    self.reads.add(self.table(Cursor(cursor.tokens[cursor.position + 1 :][:3])))
+                else:
+                    self.doubt = "a name after IN that may be a table's"
+            elif family == "sqlite" and (cursor.token(1).is_name or cursor.key(1) == STRING):
                 cursor.position += 1
                 self.read(cursor, scope)
                 cursor.position -= 1

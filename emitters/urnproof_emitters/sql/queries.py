@@ -14,7 +14,11 @@ _QUERY_ENDS = SET_OPERATORS | {"INTO"}
 class Queries(Sources):
     @abstractmethod
     def body(self, cursor: Cursor, scope: Scope) -> None:
-        """Parse a query's body: what follows WITH, or the inside of a CTE."""
+        """Parse what follows a statement's WITH clause."""
+
+    @abstractmethod
+    def returning(self, cursor: Cursor, scope: Scope) -> None:
+        """Parse a CTE that may change a table."""
 
     @abstractmethod
     def into(self, cursor: Cursor) -> None: ...
@@ -22,7 +26,13 @@ class Queries(Sources):
     def with_clause(self, cursor: Cursor, scope: Scope) -> Scope:
         recursive = cursor.key(1) != "AS" and cursor.take("RECURSIVE")
         names: dict[str, tuple[int, str]] = {}
-        while not names or cursor.take(","):
+        start = cursor.position
+        while cursor.position == start or cursor.take(","):
+            if self.dialect.family == "clickhouse" and (cursor.key(1), cursor.key(2)) != ("AS", SUBQUERY):
+                # `WITH expression AS name`
+                self.later(cursor.next(), scope)
+                self.expression(cursor, scope, (",", "SELECT"))
+                continue
             if not cursor.token().is_name:
                 raise cursor.unexpected()
             name = fold(cursor.next(), self.dialect)
@@ -54,7 +64,7 @@ class Queries(Sources):
         if cursor.key() in ("SELECT", "VALUES", SUBQUERY):
             self.query(cursor, scope, Scope(recursing, scope.aliases))
         else:
-            self.body(cursor, scope)
+            self.returning(cursor, scope)
 
     def query(self, cursor: Cursor, scope: Scope, after_union: Scope | None = None) -> None:
         if cursor.take("WITH"):

@@ -7,7 +7,7 @@ from .dialects import Dialect
 from .tokens import QUOTED
 
 # A plain WITH may recurse in these.
-_IMPLICIT_RECURSION = ("snowflake", "mssql", "ansi")
+_IMPLICIT_RECURSION = ("snowflake", "mssql", "oracle", "ansi")
 
 
 class Ctes(NamedTuple):

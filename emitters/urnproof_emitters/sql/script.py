@@ -2,17 +2,19 @@
 
 import re
 
+from . import alterations, blocks
+from .alterations import SCHEMA_SETTING
 from .changes import TEMPORARY
 from .cursor import Cursor, Unsure, fold
 from .scopes import Scope
-from .session import DEFAULT, UNKNOWN, Session
+from .session import DEFAULT, UNKNOWN, Created, Session
 from .statements import Statements
 from .tokens import END, GROUP, PARAMETER, QUOTED, STRING, SUBQUERY, Source, Token, words
 
 _HARMLESS = words(
     """GRANT REVOKE ANALYZE ANALYSE VACUUM COMMENT SHOW DESCRIBE DESC PRAGMA LOCK UNLOCK SAVEPOINT RELEASE
     REINDEX CLUSTER CHECKPOINT OPTIMIZE MSCK LISTEN UNLISTEN NOTIFY FLUSH UNSET PUT GET LIST REMOVE PRINT
-    ATTACH DETACH DEALLOCATE UNDROP INSTALL"""
+    ATTACH DETACH DEALLOCATE UNDROP INSTALL COLLECT BT ET"""
 )
 _WITH_TABLES = words(
     """SELECT WITH VALUES TABLE FROM INSERT REPLACE UPDATE DELETE MERGE TRUNCATE COPY UNLOAD LOAD EXPORT
@@ -21,23 +23,22 @@ _WITH_TABLES = words(
 _CREATE_MODIFIERS = TEMPORARY | words(
     """OR REPLACE ALTER REFRESH GLOBAL LOCAL UNLOGGED TRANSIENT EXTERNAL FOREIGN MATERIALIZED SECURE DYNAMIC
     ICEBERG HYBRID SNAPSHOT VIRTUAL STREAMING UNIQUE CLUSTERED NONCLUSTERED COLUMNSTORE FULLTEXT SPATIAL
-    SEARCH VECTOR SQL SECURITY INVOKER PROTECTED MULTI DIALECT"""
+    SEARCH VECTOR SQL SECURITY INVOKER PROTECTED MULTI DIALECT SET MULTISET"""
 )
 _NO_LINEAGE = words(
     """INDEX SCHEMA DATABASE CATALOG SEQUENCE ROLE USER GROUP TYPE DOMAIN EXTENSION STAGE FILE WAREHOUSE TAG
     STATISTICS"""
 )
-_MOVES_ROWS = words("SWAP EXCHANGE APPEND ATTACH SWITCH SELECT EXECUTE") | {SUBQUERY}
 _TRANSACTION = words("TRANSACTION TRAN WORK DEFERRED IMMEDIATE EXCLUSIVE ISOLATION READ NAME") | {END}
 _BLOCKS = words("IF LOOP WHILE REPEAT FOR CASE DELIMITER")
 _BODY_STARTS = words("BEGIN DECLARE LOOP WHILE REPEAT THEN")
 _ROUTINES = words("PROCEDURE PROC FUNCTION TRIGGER EVENT TASK RULE PACKAGE")
 _STATEMENT_STARTS = words("SELECT INSERT UPDATE DELETE MERGE TRUNCATE CREATE EXEC EXECUTE USE")
-_NAMED_IN_REASONS = _BLOCKS | words("CALL DO EXEC EXECUTE PREPARE RENAME BEGIN DECLARE")
+_FOLLOWS_USE = words("clickhouse hive mssql mysql redshift snowflake teradata trino")
+_NAMED_IN_REASONS = _BLOCKS | words("CALL DO EXEC EXECUTE PREPARE BEGIN DECLARE")
 
 # Patterns for text that was not understood, strings and all.
-_SCHEMA_SETTING = r"(?i)search_path|current_schema|@@dataset"
-_CHANGES_SCHEMA = _SCHEMA_SETTING + r"|\bset\s+(?:schema|catalog)\b"
+_CHANGES_SCHEMA = SCHEMA_SETTING + r"|\bset\s+(?:schema|catalog)\b"
 _CHANGES_DATABASE = (
     r"(?i)\buse\s(?!\s*(?:index|key|role|warehouse|secondary)\b)|@@dataset_project|\bset\s+catalog\b"
 )
@@ -62,9 +63,21 @@ def run(script: list[Source], session: Session) -> None:
                 raise Unsure(source.fault or "a procedural block")
             if source.fault:
                 raise Unsure(source.fault)
-            _statement(source, session)
+            if source.tokens[0].key == "DO" and session.dialect.family == "postgres":
+                _block(source, session)
+            else:
+                _statement(source, session)
         except Unsure as reason:
             session.doubt(str(reason))
+            _assume_the_worst(source.text, session)
+
+
+def _block(block: Source, session: Session) -> None:
+    for source in list(blocks.statements(block, session)):
+        try:
+            _statement(source, session)
+        except Unsure as reason:
+            session.doubt(f"in a DO block, {reason}")
             _assume_the_worst(source.text, session)
 
 
@@ -87,7 +100,7 @@ def _opens_block(source: Source, session: Session) -> bool:
     if first == "BEGIN":
         return cursor.key(1) not in _TRANSACTION
     if first == "DECLARE":
-        return family in ("snowflake", "ansi")
+        return family in ("snowflake", "oracle", "ansi")
     labelled = cursor.key(1) == ":" or (cursor.token(1).text.startswith(":") and first not in _WITH_TABLES)
     return first in _BLOCKS or labelled
 
@@ -109,8 +122,11 @@ def _assume_the_worst(text: str, session: Session) -> None:
 
 def _statement(source: Source, session: Session) -> None:
     cursor, found = Cursor(source.tokens), Statements(session.dialect)
+    if session.dialect.family == "teradata":
+        _skip_locks(cursor)
     first = cursor.key()
-    if first in _WITH_TABLES:
+    start = cursor.token().start if cursor.position else 0
+    if first in _WITH_TABLES and (first, cursor.key(1)) != ("REPLACE", "VIEW"):
         found.statement(cursor)
     else:
         cursor.position += 1
@@ -119,21 +135,32 @@ def _statement(source: Source, session: Session) -> None:
     temporary = found.temporary or bool(found.created and session.is_temporary_by_name(found.created))
     if found.created and temporary and found.if_absent and session.holds(found.created):
         found.writes, found.created = {found.created}, None
-    session.record(found.reads, found.writes, found.created, temporary)
+    created = Created(found.created, temporary, found.if_absent) if found.created else None
+    text = source.text[start - source.start :] if start else source.text
+    session.record(text, found.reads, found.writes, created, empties=first == "TRUNCATE")
+    session.loaded |= found.loaded
+    session.unloaded |= found.unloaded
+    if found.doubt:
+        session.doubt(found.doubt)
     if first == "TRUNCATE":
-        for table in found.writes:
-            if emptied := session.temporary(table):
-                emptied.sources.clear()
         if cursor.key(-1) == "CASCADE":
             session.doubt("TRUNCATE CASCADE also empties tables that it does not name")
     elif found.created and temporary and any(token.key == "DROP" for token in source.tokens):
         session.until_commit += filter(None, [session.temporary(found.created)])
 
 
+def _skip_locks(cursor: Cursor) -> None:
+    """Move past Teradata's `LOCKING ROW FOR ACCESS`, which comes before a statement."""
+    if cursor.key() in ("LOCK", "LOCKING"):
+        while cursor.key() not in ("SELECT", "WITH", "INSERT", "UPDATE", "DELETE", "MERGE", END):
+            cursor.position += 1
+
+
 def _other(first: str, cursor: Cursor, source: Source, found: Statements, session: Session) -> None:
-    if first == "CREATE":
+    family = session.dialect.family
+    if first in ("CREATE", "REPLACE"):
         _create(cursor, found, session)
-    elif first == "USE":
+    elif first == "USE" or (first, family) == ("DATABASE", "teradata"):
         _use(cursor, session)
     elif first in ("SET", "RESET", "DECLARE", "ASSERT"):
         _set(first, cursor, source, found, session)
@@ -141,12 +168,18 @@ def _other(first: str, cursor: Cursor, source: Source, found: Statements, sessio
         if re.search(r"(?i)\banaly[sz]e\b", source.text):
             raise Unsure("EXPLAIN ANALYZE runs its statement")
     else:
-        if session.dialect.family == "mssql" and first not in ("GRANT", "REVOKE"):
+        if family == "mssql" and first not in ("GRANT", "REVOKE"):
             _refuse_second_statement(cursor)
         if first == "DROP":
-            _drop(cursor, found, session)
+            alterations.drop(cursor, found, session)
         elif first == "ALTER":
-            _alter(cursor, source, found, session)
+            alterations.alter(cursor, source, found, session)
+        elif first == "RENAME":
+            alterations.rename(cursor, found, session)
+        elif first == "EXCHANGE":
+            alterations.exchange(cursor, found, session)
+        elif family == "mssql" and first in ("EXEC", "EXECUTE") and cursor.key() == "SP_RENAME":
+            alterations.sp_rename(cursor, session)
         elif first in ("BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT"):
             partly = any(token.key == "TO" for token in source.tokens)
             session.end_transaction(rolled_back=first in ("ROLLBACK", "ABORT"), partly=partly)
@@ -162,15 +195,18 @@ def _refuse_second_statement(cursor: Cursor) -> None:
 
 
 def _create(cursor: Cursor, found: Statements, session: Session) -> None:
-    family = session.dialect.family
+    family, is_external = session.dialect.family, False
     while cursor.key() in _CREATE_MODIFIERS or cursor.key() in ("ALGORITHM", "DEFINER"):
+        is_external |= cursor.key() == "EXTERNAL"
         found.temporary |= cursor.next().key in TEMPORARY
         if cursor.take("="):
             cursor.position += 1
             cursor.skip(("@", GROUP, PARAMETER, QUOTED, STRING))
     kind = cursor.next().key
     if kind in ("TABLE", "VIEW") and not (cursor.key() == "FUNCTION" and cursor.token(1).is_name):
-        found.create(cursor)
+        # With a query, the location is where the new rows go.
+        has_query = any(token.key in ("SELECT", SUBQUERY) for token in cursor.tokens)
+        found.create(cursor, is_external=is_external and not has_query)
         if kind == "VIEW" and family in ("snowflake", "sqlite") and not found.temporary:
             # Names in such a view are looked up beside the view.
             found.finish()
@@ -207,7 +243,7 @@ def _enter(kind: str, parts: tuple[str, ...], session: Session) -> None:
     family = session.dialect.family
     if len(parts) == 2 and family != "ansi":
         session.database, session.schema = parts
-    elif len(parts) > 1 or family not in ("snowflake", "mssql", "redshift", "mysql", "trino", "hive"):
+    elif len(parts) > 1 or family not in _FOLLOWS_USE:
         session.database = session.schema = UNKNOWN
     elif family == "snowflake" and kind != "SCHEMA":
         session.database, session.schema = parts[0], "PUBLIC"
@@ -221,6 +257,9 @@ def _enter(kind: str, parts: tuple[str, ...], session: Session) -> None:
 
 def _set(first: str, cursor: Cursor, source: Source, found: Statements, session: Session) -> None:
     cursor.take("SESSION")
+    while first == "DECLARE" and cursor.token().is_name and (cursor.position == 1 or cursor.key(-1) == ","):
+        session.variables.add(cursor.next().text.lower())
+        cursor.take(",")
     has_path = session.dialect.family in ("postgres", "redshift", "duckdb")
     if has_path and first == "RESET" and cursor.key() in ("SEARCH_PATH", "ALL"):
         session.schema, session.schema_set_in_transaction = DEFAULT, True
@@ -244,35 +283,3 @@ def _only_schema(cursor: Cursor, session: Session) -> str | None:
     if token.key == STRING:
         token = Token(QUOTED, token.text[1:-1], True)
     return fold(token, session.dialect) if token.is_name and re.fullmatch(r"[\w-]+", token.text) else UNKNOWN
-
-
-def _drop(cursor: Cursor, found: Statements, session: Session) -> None:
-    cursor.skip(TEMPORARY)
-    if cursor.next().key in ("TABLE", "VIEW"):
-        cursor.take("IF", "EXISTS")
-        try:
-            session.drop(found.table(cursor))
-            while cursor.take(","):
-                session.drop(found.table(cursor))
-        except Unsure:
-            # DROP has no lineage, whatever it names.
-            return
-
-
-def _alter(cursor: Cursor, source: Source, found: Statements, session: Session) -> None:
-    if cursor.key() == "SESSION" and re.search(_SCHEMA_SETTING, source.text):
-        session.schema = UNKNOWN
-    is_table = cursor.key() in ("TABLE", "VIEW", "MATERIALIZED")
-    while (key := cursor.next().key) != END:
-        if key in _MOVES_ROWS and cursor.key(-2) not in ("TABLE", "COLUMN", "ADD", "DROP"):
-            raise Unsure("an ALTER that moves rows or changes a query")
-        if is_table and key == "RENAME" and cursor.key() not in ("COLUMN", "CONSTRAINT", "INDEX", "KEY"):
-            if cursor.key(1) == "TO":
-                continue
-            cursor.skip(("TO", "AS"))
-            old = Cursor(source.tokens)
-            old.skip(("ALTER", "TABLE", "VIEW", "MATERIALIZED", "IF", "EXISTS", "ONLY"))
-            if renamed := session.temporary(found.table(old)):
-                renamed.certain = False
-                session.suspect(found.table(cursor)[-1])
-            raise Unsure("an ALTER that renames a table")

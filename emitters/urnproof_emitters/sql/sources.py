@@ -2,21 +2,25 @@
 
 from typing import NamedTuple
 
-from .cursor import Cursor, Name, Unsure, fold
+from .cursor import Cursor, Name, Unsure, fold, name_in
 from .expressions import BEFORE_BY, Expressions
 from .scopes import Scope, is_path
-from .session import Table
+from .stored import Table
 from .tokens import END, GROUP, PARAMETER, SET_OPERATORS, STRING, SUBQUERY, Token, words
 
 _ROW_MAKERS = words(
     """UNNEST FLATTEN GENERATOR GENERATE_SERIES GENERATE_SUBSCRIPTS RANGE SEQUENCE EXPLODE EXPLODE_OUTER
-    POSEXPLODE INLINE STACK SPLIT_TO_TABLE STRTOK_SPLIT_TO_TABLE STRING_SPLIT STRING_TO_TABLE XMLTABLE
+    NUMBERS POSEXPLODE INLINE STACK SPLIT_TO_TABLE STRTOK_SPLIT_TO_TABLE STRING_SPLIT STRING_TO_TABLE XMLTABLE
     REGEXP_SPLIT_TO_TABLE REGEXP_MATCHES OPENJSON JSON_TABLE JSON_TREE JSON_EACH JSON_EACH_TEXT JSONB_EACH
     JSONB_EACH_TEXT JSON_ARRAY_ELEMENTS JSON_ARRAY_ELEMENTS_TEXT JSONB_ARRAY_ELEMENTS JSON_OBJECT_KEYS
     JSONB_ARRAY_ELEMENTS_TEXT JSONB_OBJECT_KEYS JSON_TO_RECORD JSON_TO_RECORDSET JSONB_TO_RECORD
     JSONB_TO_RECORDSET JSON_POPULATE_RECORDSET JSONB_POPULATE_RECORDSET JSONB_PATH_QUERY"""
 )
-_JOIN_KINDS = words("NATURAL INNER LEFT RIGHT FULL OUTER CROSS SEMI ANTI ASOF POSITIONAL DIRECTED")
+_FILE_READERS = words("READ_PARQUET READ_CSV READ_CSV_AUTO READ_JSON READ_JSON_AUTO READ_FILES DELTA_SCAN")
+_JOIN_KINDS = words(
+    "NATURAL INNER LEFT RIGHT FULL OUTER CROSS SEMI ANTI ASOF POSITIONAL DIRECTED GLOBAL ANY ALL"
+)
+_CLICKHOUSE_CLAUSES = words("PREWHERE SETTINGS FORMAT")
 _JOINS = words("JOIN STRAIGHT_JOIN APPLY")
 _CLAUSES = words("WHERE HAVING QUALIFY WINDOW LIMIT OFFSET FETCH FOR RETURNING WITH ON INTO OPTION SET WHEN")
 _MODIFIERS = words(
@@ -88,18 +92,23 @@ class Sources(Expressions):
                 # These commas are between the view's columns.
                 while cursor.take(","):
                     self.expression(cursor, scope, _CONDITION_ENDS)
+            elif self.dialect.family == "clickhouse" and (length := _array_join_length(cursor)):
+                cursor.position += length
+                self.expression(cursor, scope, _CONDITION_ENDS - {","})
             else:
                 return
 
     def _join(self, cursor: Cursor) -> bool:
         ahead = _join_length(cursor)
-        if ahead and cursor.key(-1) == "ARRAY":
+        if _array_join_length(cursor):
             raise Unsure("ARRAY JOIN, which joins no table")
         cursor.position += ahead
         return ahead > 0
 
     def _at_clause(self, cursor: Cursor) -> bool:
         key, following = cursor.key(), cursor.key(1)
+        if key in _CLICKHOUSE_CLAUSES:
+            return self.dialect.family == "clickhouse"
         if key in BEFORE_BY:
             return following == "BY"
         if key in ("OFFSET", "WINDOW", "OPTION", "QUALIFY", "FETCH") and following in (
@@ -115,7 +124,12 @@ class Sources(Expressions):
 
     def _function(self, cursor: Cursor, scope: Scope) -> None:
         name = cursor.token().text.upper() if cursor.take("PG_CATALOG", ".") else cursor.key()
-        if name not in _ROW_MAKERS or cursor.key(1) not in (GROUP, SUBQUERY):
+        if name in _FILE_READERS and cursor.key(1) == GROUP:
+            known = len(self.loaded)
+            self.files(cursor.token(1).inside[:1], self.loaded)
+            if len(self.loaded) == known:
+                self.doubt = "a file that is in no file store"
+        elif name not in _ROW_MAKERS or cursor.key(1) not in (GROUP, SUBQUERY):
             raise Unsure("a table function that is not known")
         cursor.position += 1
         self.later(cursor.next(), scope)
@@ -136,10 +150,17 @@ class Sources(Expressions):
                 self.later(cursor.token(-1), scope)
         elif cursor.take("TABLE", GROUP):
             call = Cursor(cursor.token(-1).inside)
-            self._function(call, scope)
-            self.expression(call, scope)
-        elif family == "snowflake" and is_stage(cursor.token()):
-            cursor.position += 1
+            if family == "snowflake" and call.key() == STRING:
+                table = self.source(name_in(call.tokens, self.dialect), scope)
+            else:
+                self._function(call, scope)
+                self.expression(call, scope)
+        elif family == "snowflake" and cursor.take("SEMANTIC_VIEW", GROUP):
+            table = self.table(Cursor(cursor.token(-1).inside))
+        elif (family == "snowflake" and is_stage(cursor.token())) or (
+            family in ("duckdb", "hive") and key == STRING and "://" in cursor.token().text
+        ):
+            self.files([cursor.next()], self.loaded)
             cursor.take(GROUP)
         elif family == "redshift" and cursor.take("UNPIVOT"):
             if not is_path(cursor.name(self.dialect), scope, self.dialect):
@@ -181,7 +202,9 @@ class Sources(Expressions):
         return fold(aliases[0], self.dialect) if aliases else None
 
     def _at_alias(self, cursor: Cursor) -> bool:
-        return cursor.at_name() and not self._at_clause(cursor) and not _join_length(cursor)
+        return cursor.at_name() and not (
+            self._at_clause(cursor) or _join_length(cursor) or _array_join_length(cursor)
+        )
 
     def _modifier(self, cursor: Cursor, scope: Scope, aliases: list[Token]) -> bool:
         key, following = cursor.key(), cursor.key(1)
@@ -215,6 +238,7 @@ class Sources(Expressions):
                 cursor.take("WITH", "ORDINALITY")
                 or cursor.take("WITH", "OFFSET")
                 or cursor.take("NOT", "INDEXED")
+                or (self.dialect.family == "clickhouse" and cursor.take("FINAL"))
             )
         return True
 
@@ -226,6 +250,11 @@ def _join_length(cursor: Cursor) -> int:
         if cursor.key(ahead) not in _JOIN_KINDS:
             break
     return 0
+
+
+def _array_join_length(cursor: Cursor) -> int:
+    ahead = int(cursor.key() == "LEFT")
+    return ahead + 2 if (cursor.key(ahead), cursor.key(ahead + 1)) == ("ARRAY", "JOIN") else 0
 
 
 def _two_words(cursor: Cursor) -> bool:

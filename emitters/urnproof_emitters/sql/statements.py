@@ -1,14 +1,13 @@
 """Statements that define, load and unload tables, and the dispatch of every statement that names tables."""
 
-import re
+from collections.abc import Sequence
 
 from .changes import TEMPORARY, Changes
 from .cursor import Cursor, Unsure
 from .scopes import Scope
 from .sources import is_stage
-from .tokens import END, GROUP, NUMBER, PARAMETER, STRING, SUBQUERY, split, words
+from .tokens import END, GROUP, NUMBER, PARAMETER, STRING, SUBQUERY, Token, literal, split, words
 
-_ESCAPE = re.compile(r"\\(.)|'(')", re.DOTALL)
 _ORIGINS = words("LIKE CLONE COPY")
 _NEVER_AN_OPTION = words("FROM INTO JOIN INSERT UPDATE MERGE CREATE EXEC EXECUTE UNION TO")
 
@@ -27,6 +26,7 @@ class Statements(Changes):
         elif cursor.take("LOAD", "DATA"):
             self._load(cursor)
         elif cursor.take("EXPORT", "DATA"):
+            self.files(_uris(cursor.tokens), self.unloaded)
             self.expression(cursor, scope, ("AS",))
             cursor.expect("AS")
             self.query(cursor, scope)
@@ -37,12 +37,21 @@ class Statements(Changes):
         else:
             self.body(cursor, scope)
 
-    def create(self, cursor: Cursor) -> None:
+    def create(self, cursor: Cursor, *, is_external: bool) -> None:
         """Parse what follows CREATE TABLE or CREATE VIEW."""
         self.if_absent = cursor.take("IF", "NOT", "EXISTS")
         self.created = self.table(cursor)
+        family = self.dialect.family
+        if is_external:
+            self.files(_uris(cursor.tokens), self.loaded)
         while (key := cursor.key()) != END:
-            if key == "AS" and cursor.key(-1) != "STORED":
+            if key == "TO" and family == "clickhouse" and cursor.key(1) not in ("DISK", "VOLUME"):
+                cursor.position += 1
+                self.writes.add(self.table(cursor))
+            elif key == "AS" and family in ("clickhouse", "teradata") and cursor.at_name(1):
+                cursor.position += 1
+                self.read(cursor, Scope())
+            elif key == "AS" and cursor.key(-1) != "STORED":
                 cursor.position += 1
                 self.query(cursor, Scope())
             elif key in ("SELECT", SUBQUERY) or (key == "WITH" and _starts_ctes(cursor)):
@@ -82,17 +91,30 @@ class Statements(Changes):
         elif cursor.key() == SUBQUERY:
             self.later(cursor.next(), Scope())
             cursor.expect("TO")
+            self._location(cursor, self.unloaded)
         else:
             table = self.table(cursor)
             cursor.take(GROUP)
             if cursor.key() not in ("FROM", "TO"):
                 raise cursor.unexpected()
-            (self.writes if cursor.next().key == "FROM" else self.reads).add(table)
+            loads = cursor.next().key == "FROM"
+            (self.writes if loads else self.reads).add(table)
+            self._location(cursor, self.loaded if loads else self.unloaded)
+
+    def _location(self, cursor: Cursor, side: set[str]) -> None:
+        if side is self.loaded and any(token.key == "MANIFEST" for token in cursor.tokens):
+            self.doubt = "only its manifest names the files"
+            return
+        self.files([cursor.next()], side)
+        while cursor.take(","):
+            self.files([cursor.next()], side)
 
     def _copy_into(self, cursor: Cursor) -> None:
         unloading = cursor.key() == STRING or is_stage(cursor.token())
         if unloading:
-            cursor.position += 1
+            self.files([cursor.next()], self.unloaded)
+            if cursor.take("PARTITION", "BY"):
+                self.expression(cursor, Scope(), ("FROM",))
         else:
             self.writes.add(self.table(cursor))
             cursor.take(GROUP)
@@ -103,31 +125,29 @@ class Statements(Changes):
             self.later(cursor.next(), Scope())
         elif unloading:
             self.read(cursor, Scope())
-        elif cursor.key() not in (STRING, PARAMETER):
+        elif cursor.key() in (STRING, PARAMETER):
+            self._location(cursor, self.loaded)
+        else:
             raise cursor.unexpected()
 
     def _unload(self, cursor: Cursor) -> None:
         group = cursor.next()
         cursor.expect("TO")
+        self._location(cursor, self.unloaded)
         if group.key == SUBQUERY:
             self.later(group, Scope())
             return
         if [token.key for token in group.inside] != [STRING]:
             raise Unsure("an UNLOAD whose query is not written out")
-        literal = group.inside[0].text
-        if literal.startswith("$"):
-            tag = literal.index("$", 1) + 1
-            text = literal[tag:-tag]
-        else:
-            text = _ESCAPE.sub(_unescape, literal.lstrip("eE")[1:-1])
-        inner = split(text, self.dialect)
+        inner = split(literal(group.inside[0]), self.dialect)
         if len(inner) != 1 or inner[0].fault:
             raise Unsure("an UNLOAD whose query is not understood")
         self.query(Cursor(inner[0].tokens), Scope())
 
     def _load(self, cursor: Cursor) -> None:
+        self.files(_uris(cursor.tokens), self.loaded)
         while cursor.key() not in ("INTO", "OVERWRITE", END):
-            cursor.position += 1
+            self.files([cursor.next()], self.loaded)
         cursor.skip(("OVERWRITE", "INTO"))
         if cursor.key() in TEMPORARY and cursor.key(1) == "TABLE":
             cursor.position += 2
@@ -152,5 +172,15 @@ def _starts_ctes(cursor: Cursor) -> bool:
     return cursor.key(1) == "RECURSIVE" or (defines and cursor.token(1).is_name and not option)
 
 
-def _unescape(found: re.Match[str]) -> str:
-    return found[2] or {"n": "\n", "r": "\r", "t": "\t"}.get(found[1], found[1])
+def _uris(statement: Sequence[Token]) -> list[Token]:
+    """The values of a statement's `LOCATION`, and of `uri` or `uris` among its options."""
+    found = []
+    options = (token.inside for token in statement if token.key == GROUP)
+    for cursor in map(Cursor, (statement, *options)):
+        while cursor.key() != END:
+            is_top = cursor.tokens is statement
+            if cursor.next().key in (("LOCATION",) if is_top else ("URI", "URIS")) and (
+                cursor.take("=") or is_top
+            ):
+                found.append(cursor.token())
+    return found

@@ -22,6 +22,7 @@ SET_OPERATORS = words("UNION INTERSECT EXCEPT MINUS")
 _AFTER_SUBQUERY = SET_OPERATORS | {END, "ORDER", "LIMIT", "OFFSET", "FETCH"}
 _DUCKDB_QUERIES = words("FROM PIVOT UNPIVOT PIVOT_WIDER PIVOT_LONGER DESCRIBE SUMMARIZE SHOW")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_ESCAPE = re.compile(r"\\(.)|'(')", re.DOTALL)
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 
 
@@ -30,11 +31,14 @@ class TooDeep(Exception):
 
 
 class Token:
-    __slots__ = ("inside", "is_name", "key", "text")
+    """Only a bare word knows its `start` in the text."""
+
+    __slots__ = ("inside", "is_name", "key", "start", "text")
 
     def __init__(
-        self, key: str, text: str = "", is_name: bool = False, inside: Sequence["Token"] = ()
+        self, key: str, text: str = "", is_name: bool = False, inside: Sequence["Token"] = (), start: int = 0
     ) -> None:
+        self.start = start
         self.key = key
         self.text = text
         self.is_name = is_name
@@ -47,6 +51,7 @@ class Source(NamedTuple):
     text: str
     tokens: list[Token]
     fault: str | None
+    start: int = 0
 
 
 @cache
@@ -95,7 +100,7 @@ def _is_query(inside: list[Token], dialect: Dialect) -> bool:
 
 
 def _statements(text: str, dialect: Dialect) -> Iterator[Source]:
-    scan = _pattern(dialect).match
+    scan, long_form = _pattern(dialect).match, dict(dialect.short_words).get
     tokens: list[Token] = []
     outer: list[tuple[list[Token], str]] = []
     fault = None
@@ -108,7 +113,8 @@ def _statements(text: str, dialect: Dialect) -> Iterator[Source]:
         if kind == "word_":
             # What follows a dot is no keyword. Nor is a word beyond ASCII, though its upper case may be.
             plain = not value.isascii() or (tokens and tokens[-1].key == ".")
-            tokens.append(Token(NAME if plain else value.upper(), value, True))
+            key = NAME if plain else value.upper()
+            tokens.append(Token(long_form(key, key), value, True, (), found.start()))
         elif kind == "sign_":
             tokens.append(Token(value))
         elif kind == "number_":
@@ -132,7 +138,7 @@ def _statements(text: str, dialect: Dialect) -> Iterator[Source]:
         elif kind == "close_":
             fault = fault or "unbalanced brackets"
         elif kind == "end_":
-            yield _source(text[start : found.start()], tokens, outer, fault)
+            yield _source(text[start : found.start()], start, tokens, outer, fault)
             tokens, outer, fault, start = [], [], None, position
         elif kind == "template_":
             fault = fault or "an unrendered template"
@@ -146,13 +152,29 @@ def _statements(text: str, dialect: Dialect) -> Iterator[Source]:
         else:
             fault = fault or "a quote or comment whose end is missing or uncertain"
             break
-    yield _source(text[start:], tokens, outer, fault)
+    yield _source(text[start:], start, tokens, outer, fault)
 
 
 def _source(
-    text: str, tokens: list[Token], outer: list[tuple[list[Token], str]], fault: str | None
+    text: str, start: int, tokens: list[Token], outer: list[tuple[list[Token], str]], fault: str | None
 ) -> Source:
-    return Source(text, outer[0][0], fault or "unbalanced brackets") if outer else Source(text, tokens, fault)
+    if outer:
+        return Source(text, outer[0][0], fault or "unbalanced brackets", start)
+    return Source(text, tokens, fault, start)
+
+
+def literal(string: Token) -> str:
+    """The text that a string stands for."""
+    text = string.text
+    if text.startswith("$"):
+        tag = text.index("$", 1) + 1
+        return text[tag:-tag]
+    # Snowflake takes a URI without quotes.
+    return _ESCAPE.sub(_unescape, text.lstrip("eE")[1:-1]) if text.endswith(("'", '"')) else text
+
+
+def _unescape(found: re.Match[str]) -> str:
+    return found[2] or {"n": "\n", "r": "\r", "t": "\t"}.get(found[1], found[1])
 
 
 def split(text: str, dialect: Dialect) -> list[Source]:

@@ -69,6 +69,7 @@ def customised(
     spec = msgspec.structs.replace(
         cell.spec, python=python, packages=[*packages.values(), *added], without=without
     )
-    changes: dict[str, object] = {"requirement": emitter, "source": None} if emitter else {}
-    changes |= {"overruled": overruled, "wishes": tuple(added)}
-    return dataclasses.replace(cell, spec=spec, replaced=True, constraints="\n".join(kept), **changes)  # type: ignore[arg-type]
+    cell = cell.with_build(emitter) if emitter else cell
+    return dataclasses.replace(
+        cell, spec=spec, replaced=True, constraints="\n".join(kept), overruled=overruled, wishes=tuple(added)
+    )

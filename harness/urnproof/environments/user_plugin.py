@@ -40,5 +40,5 @@ def replace(matrix: Matrix, cell: Cell, wanted: Sequence[str]) -> Cell:
         name = [*unknown, *given][0]
         cell = dataclasses.replace(cell, name=f"{cell.stack}-{name}", emitter=name, requirement=name, api=api)
     if plugin := given.pop(cell.distribution or "", None):
-        cell = dataclasses.replace(cell, requirement=plugin, source=None)
+        cell = cell.with_build(plugin)
     return dataclasses.replace(cell, replaced=True, companions=tuple(given.values()))

@@ -147,7 +147,9 @@ def _below_wheels(
         (folder / "lock.txt").write_text(resolve())
 
     if lock and all(builds.identity(wanted) for wanted in others if wanted not in cell.spec.packages):
-        key = digest(lock, cell.spec.python, *cell.spec.without, *others, *map(builds.needs, wheels.values()))
+        asked = [wanted.partition("@")[0] for wanted in cell.requirements if wanted not in others]
+        wants = [*others, *asked, *map(builds.needs, wheels.values())]
+        key = digest(lock, cell.spec.python, *cell.spec.without, *wants)
         needed = read_text(cache.folder(f"resolved/{key}", keep, installer.processes) / "lock.txt")
     else:
         needed = resolve()
@@ -228,9 +230,9 @@ def _beside(cell: Cell, found: Interpreter, installer: Installer) -> Environment
     held = found.packages.get(cell.distribution or "")
     if wanted and held and not wanted.url and wanted.specifier.contains(held, prereleases=True):
         wanted = None
-    if not (wanted or cell.companions):
+    if not (packages := [*([str(wanted)] if wanted else []), *cell.source_needs, *cell.companions]):
         return environment
-    spec = Packages(python=found.version, packages=[*([str(wanted)] if wanted else []), *cell.companions])
+    spec = Packages(python=found.version, packages=packages)
     pins = {name: f"{name}=={version}" for name, version in found.packages.items()}
     fixed = "\n".join(pin for name, pin in pins.items() if cell.spec.producer.shapes_database(name))
     lock = installer.resolve(spec.packages, spec, prefer="\n".join(pins.values()), keep=fixed)

@@ -89,6 +89,12 @@ def scroll(store: Store, request: Scroll) -> Value:
         def held(field: str) -> Any:
             if field == "urn":
                 return urn
+            if field == "dataFlow":
+                return (
+                    urn[len("urn:li:dataJob:(") : urn.rfind("),") + 1]
+                    if urn.startswith("urn:li:dataJob:")
+                    else None
+                )
             if field not in _INDEXED:
                 raise Unsupported(f"a filter on '{field}'")
             aspect, name = _INDEXED[field]

@@ -17,7 +17,7 @@ _KNOWN_SETTINGS = frozenset(
     enable_openlineage_facets enabled extract_athena_operator extract_bigquery_insert_job_operator
     extract_teradata_operator graceful_exceptions materialize_iolets normalize_object_storage_urns
     patch_snowflake_schema patch_sql_parser platform_instance render_templates retries s3_extension
-    supplement_with_sql_parser urnproof_enabled
+    path_specs soft_delete_removed supplement_with_sql_parser urnproof_enabled
     """.split()  # noqa: SIM905
 )
 

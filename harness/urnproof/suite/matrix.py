@@ -1,7 +1,7 @@
 """`matrix.yaml`: the stacks, the emitters that run on each, and the tiers."""
 
 import datetime
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -152,8 +152,26 @@ class Cell(Locked):
 
     @property
     def requirements(self) -> list[str]:
-        emitter = [self.requirement] if self.requirement and not self.source else []
+        emitter = [self.requirement] if self.requirement and not self.source else self.source_needs
         return [*self.spec.packages, *emitter, *self.companions]
+
+    @property
+    def source_needs(self) -> list[str]:
+        """What the extras of an emitter that is built from its source need."""
+        extras = sorted(Requirement(self.requirement).extras) if self.requirement and self.source else []
+        if not (extras and self.source):
+            return []
+        path = self.source / "pyproject.toml"
+        optional = msgspec.toml.decode(read_text(path)).get("project", {}).get("optional-dependencies", {})
+        for extra in extras:
+            check_name(extra, optional, "extra", path, "project.optional-dependencies")
+        return [line for extra in extras for line in optional[extra]]
+
+    def with_build(self, requirement: str) -> "Cell":
+        """The cell with another build of its emitter, with the cell's extras unless it names its own."""
+        wanted = Requirement(requirement)
+        wanted.extras = wanted.extras or Requirement(self.requirement or requirement).extras
+        return replace(self, requirement=str(wanted) if wanted.extras else requirement, source=None)
 
     @property
     def selector(self) -> str:

@@ -3,13 +3,11 @@
 import importlib.util
 import re
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from urnproof_emitters import naming
 from urnproof_emitters.airflow import versions
 from urnproof_emitters.airflow.sources import muting
 
@@ -32,13 +30,17 @@ class Column(NamedTuple):
 class Facets(NamedTuple):
     """An operator's OpenLineage lineage. `doubt` is set if the provider says that it is incomplete.
 
-    A column edge is (from, to).
+    A column edge is (from, to). `schemas` have a dataset's columns in order. `shown` are the facets of the
+    job and the run, as JSON.
     """
 
     inputs: list[Named]
     outputs: list[Named]
     columns: list[tuple[Column, Column]]
     doubt: str | None
+    schemas: Mapping[Named, list[str]] = {}
+    query: str | None = None
+    shown: Mapping[str, Any] = {}
 
 
 def has_method(task: Any) -> bool:
@@ -74,8 +76,26 @@ def read(task: Any, instance: Any, *, failed: bool) -> Facets | None:
     if "extractionError" in (lineage.run_facets or {}):
         doubt = "it reports an extraction error"
     query = _get((lineage.job_facets or {}).get("sql"), "query")
-    columns = list(_columns(inputs, outputs, query))
-    return Facets(list(map(_named, inputs)), list(map(_named, outputs)), columns, doubt)
+    schemas = {
+        _named(dataset): [_get(field, "name") for field in fields]
+        for dataset in (*inputs, *outputs)
+        if (fields := _facet(dataset, "schema"))
+    }
+    shown = {
+        f"openlineage_{kind}_facet_{name}": _as_json(facet)
+        for kind, held in (("job", lineage.job_facets), ("run", lineage.run_facets))
+        for name, facet in (held or {}).items()
+    }
+    sides = list(map(_named, inputs)), list(map(_named, outputs))
+    return Facets(*sides, list(_columns(inputs, outputs, schemas)), doubt, schemas, query, shown)
+
+
+def _as_json(value: Any) -> Any:
+    if fields := getattr(value, "__attrs_attrs__", None):
+        value = {field.name: getattr(value, field.name, None) for field in fields}
+    if isinstance(value, dict):
+        return {key: _as_json(part) for key, part in value.items() if not str(key).startswith("_")}
+    return list(map(_as_json, value)) if isinstance(value, list | tuple) else value
 
 
 def _first_answer(ways: Sequence[Callable[[], Any]]) -> tuple[Any, str | None]:
@@ -125,37 +145,22 @@ def _by_ending(datasets: Iterable[Named]) -> dict[tuple[str, str], Named | None]
     return found
 
 
-def _columns(inputs: list[Any], outputs: list[Any], query: str | None) -> Iterator[tuple[Column, Column]]:
-    """The column edges of the facets, without those that their schemas or their query contradict."""
+def _columns(
+    inputs: list[Any], outputs: list[Any], schemas: Mapping[Named, list[str]]
+) -> Iterator[tuple[Column, Column]]:
+    """The column edges of the facets, without those that their schemas contradict."""
     datasets = _by_ending(map(_named, outputs)) | _by_ending(map(_named, inputs))
-    schemas = {
-        _named(dataset): {_get(field, "name").lower(): _get(field, "name") for field in fields}
-        for dataset in (*inputs, *outputs)
-        if (fields := _facet(dataset, "schema"))
-    }
+    spellings = {dataset: {name.lower(): name for name in names} for dataset, names in schemas.items()}
 
     def column(dataset: Named | None, name: str) -> Column | None:
-        if dataset in schemas:
-            name = schemas[dataset].get(name.lower(), "")
+        if dataset in spellings:
+            name = spellings[dataset].get(name.lower(), "")
         return Column(dataset, name) if dataset and name and not _NAMELESS.fullmatch(name) else None
 
-    facets = {_named(output): found for output in outputs if (found := _facet(output, "columnLineage"))}
-    # For a script that writes several tables, the provider gives each the columns of them all.
-    uses = Counter(map(repr, facets.values()))
-    for output, fields in facets.items():
-        if uses[repr(fields)] > 1:
-            continue
-        for name in _borne_out(fields, query, output, list(schemas.get(output, ()))):
-            for source in _get(fields[name], "inputFields") or ():
+    for output in outputs:
+        for name, field in (_facet(output, "columnLineage") or {}).items():
+            for source in _get(field, "inputFields") or ():
                 dataset = datasets.get((_get(source, "namespace"), _get(source, "name").lower()))
-                upstream, downstream = column(dataset, _get(source, "field")), column(output, name)
+                upstream, downstream = column(dataset, _get(source, "field")), column(_named(output), name)
                 if upstream and downstream:
                     yield upstream, downstream
-
-
-def _borne_out(names: Iterable[str], query: str | None, output: Named, schema: list[str]) -> Iterable[str]:
-    if not query:
-        return names
-    from urnproof_emitters.sql.columns import filled_by_name
-
-    return filter(filled_by_name(query, naming.from_openlineage(*output).platform, schema), names)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
+from urnproof_emitters import naming
 from urnproof_emitters.airflow import versions
 from urnproof_emitters.airflow.sources import facets, statements
 from urnproof_emitters.airflow.sources.statements import Script
@@ -14,6 +16,7 @@ _GCS_ROWS = "gs://{bucket}/{filename}"
 _GCS_FOLDER = "gs://{destination_bucket}/{destination_path}"
 _SFTP = "sftp://{sftp_conn_id}/{sftp_path}"
 _FTP = "ftp://{ftp_conn_id}/{ftp_path}"
+_HIVE = "hive_cli_conn_id:INSERT INTO {hive_table} VALUES (1)"
 _BLOB = "wasbs://{container_name}@azure/"
 # Operator -> what it reads and what it writes. An end that is no dataset, such as a web API, is empty.
 # `{a|b}` is the first of these arguments that is set. A connection's id in a URI stands for its server, and
@@ -43,6 +46,11 @@ _ENDS = {
     "GoogleDriveToGCSOperator": ("", _GCS),
     "GoogleSheetsToGCSOperator": ("", _GCS_FOLDER),
     "HiveToDynamoDBOperator": ("hiveserver2_conn_id:{sql}", ""),
+    "HiveToMySqlOperator": (
+        "hiveserver2_conn_id:{sql}",
+        "mysql_conn_id:INSERT INTO {mysql_table} VALUES (1)",
+    ),
+    "HiveToSambaOperator": ("hiveserver2_conn_id:{hql}", ""),
     "HttpToGCSOperator": ("", _GCS),
     "HttpToS3Operator": ("", _S3),
     "ImapAttachmentToS3Operator": ("", _S3),
@@ -50,6 +58,8 @@ _ENDS = {
     "LocalFilesystemToWasbOperator": ("file:///{file_path}", _BLOB + "{blob_name}"),
     "MongoToGCSOperator": ("", _GCS_ROWS),
     "MongoToS3Operator": ("", _S3),
+    "MsSqlToHiveOperator": ("mssql_conn_id:{sql}", _HIVE),
+    "MySqlToHiveOperator": ("mysql_conn_id:{sql}", _HIVE),
     "OracleToAzureDataLakeOperator": ("oracle_conn_id:{sql}", ""),
     "PrestoToGCSOperator": ("presto_conn_id:{sql}", _GCS_ROWS),
     "S3ToAzureBlobStorageOperator": (
@@ -58,6 +68,7 @@ _ENDS = {
     ),
     "S3ToDynamoDBOperator": (_S3, ""),
     "S3ToFTPOperator": (_S3, _FTP),
+    "S3ToHiveOperator": ("{s3_key}", _HIVE),
     "S3ToSFTPOperator": (_S3, _SFTP),
     "S3ToSqlOperator": (_S3, "sql_conn_id:INSERT INTO {schema}.{table} VALUES (1)"),
     "SFTPToS3Operator": (_SFTP, _S3),
@@ -65,10 +76,12 @@ _ENDS = {
     "SalesforceToGcsOperator": ("", _GCS),
     "SalesforceToS3Operator": ("", "s3://{s3_bucket_name}/{s3_key}"),
     "SqlToS3Operator": ("sql_conn_id:{query}", _S3),
+    "VerticaToHiveOperator": ("vertica_conn_id:{sql}", _HIVE),
 }
 _ARGUMENT = re.compile(r"\{([\w|]+)\}")
 _PORTS = {"ftp_conn_id": 21, "sftp_conn_id": 22}
-_EXPORT = re.compile(r"""\bEXPORT\s+DATA\b[^;]*?\buri\s*=\s*["'](\w+://[^"']+)""", re.IGNORECASE)
+# Their facets name the worker and the server by addresses that change. Operator -> its connection and port.
+_FILE_COPIES = {"SFTPOperator": ("ssh_conn_id", 22), "FTPFileTransmitOperator": ("ftp_conn_id", 21)}
 
 
 class Named(NamedTuple):
@@ -85,17 +98,39 @@ def _ends(task: Any) -> tuple[str, str] | None:
     return None if found and facets.has_method(task) else found
 
 
+def copies_files(task: Any) -> bool:
+    """Whether it is an operator whose own facets are not to be used, as its arguments give better names."""
+    method = getattr(task, "get_openlineage_facets_on_start", None)
+    return versions.is_a(task, *_FILE_COPIES) and getattr(method, "__module__", "airflow.").startswith(
+        "airflow."
+    )
+
+
 def may_name(task: Any) -> bool:
-    return bool(_ends(task)) or versions.is_a(task, "BigQueryInsertJobOperator")
+    return bool(_ends(task)) or copies_files(task)
+
+
+def _copied(task: Any, lookup: Callable[[str], Any]) -> Named:
+    [(argument, port)] = [found for name, found in _FILE_COPIES.items() if versions.is_a(task, name)]
+    hook: Any = getattr(task, "sftp_hook", None) or getattr(task, "ssh_hook", None)
+    conn_id = getattr(hook, argument, None) or getattr(task, argument)
+    connection = conn_id and lookup(conn_id)
+    host = getattr(task, "remote_host", None) or (connection.host if connection else hook.remote_host)
+    server = f"{host}:{(connection.port if connection else hook.port) or port}"
+    local, remote = (
+        [
+            f"file://{place}/{quote(path.lstrip('/'))}"
+            for path in ([paths] if isinstance(paths, str) else paths or ())
+        ]
+        for place, paths in (("", task.local_filepath), (server, task.remote_filepath))
+    )
+    return Named(remote, local, []) if task.operation.lower() == "get" else Named(local, remote, [])
 
 
 def read(task: Any, lookup: Callable[[str], Any]) -> Named:
-    named = Named([], [], [])
     if not (ends := _ends(task)):
-        # BigQuery's record of such a job has no destination, so its facets have no output.
-        query = (task.configuration.get("query") or {}).get("query", "")
-        named.writes.extend(map(_without_wildcard, _EXPORT.findall(query)))
-        return named
+        return _copied(task, lookup)
+    named = Named([], [], [])
     for pattern, side in zip(ends, (named.reads, named.writes), strict=True):
         conn_id, is_sql, sql = pattern.partition("conn_id:")
         if is_sql:
@@ -126,10 +161,4 @@ def _uri(task: Any, pattern: str, lookup: Callable[[str], Any]) -> str:
 
     # A key may be a whole URI, with no bucket beside it.
     last = _value(task, _ARGUMENT.findall(pattern)[-1])
-    return _without_wildcard(last if "://" in last else _ARGUMENT.sub(filled, pattern))
-
-
-def _without_wildcard(uri: str) -> str:
-    """A pattern for many files, or the stem of numbered ones, stands for their folder."""
-    head = re.split(r"[*{]", uri)[0]
-    return uri if head == uri else head.rpartition("/")[0]
+    return naming.folder_of_pattern(last if "://" in last else _ARGUMENT.sub(filled, pattern))

@@ -19,7 +19,7 @@ from urnproof_driver.airflow.offline import state
 _METHOD = "get_openlineage_facets_on_"
 _ATTRIBUTES = {"inlets", "outlets", "add_inlets", "add_outlets", "outlet_events"}
 # Arguments of providers' operators, and keys within them.
-_SQL = frozenset(["query", "sql", "statement"])
+_SQL = frozenset(["hql", "query", "sql", "statement"])
 _NEVER_IN_A_NAME = frozenset(["data", "job_id", "labels", "messages", "parameters", "queryParameters"])
 _URI = re.compile(r"""\w://[^\s'"]+""")
 
@@ -58,7 +58,7 @@ def tells_lineage(task: Any) -> bool:
 
 def _is_asked(task: Any) -> bool:
     operator = operator_of(task)
-    has_sql = "sql" in dir(task) or "sql" in operator.template_fields
+    has_sql = not {"sql", "hql"}.isdisjoint([*dir(task), *operator.template_fields])
     return has_sql or any(hasattr(operator, _METHOD + moment) for moment in ("start", "complete"))
 
 
@@ -86,7 +86,7 @@ def _doubt_before_running(task: Any) -> None:
         if _is_taskflow(task)
         else []
     )
-    if operator_of(task).__module__.startswith("datahub_airflow_plugin") and "Emitter" in task.task_type:
+    if any(base.__name__ == "DatahubEmitterOperator" for base in operator_of(task).__mro__):
         why = "it writes to DataHub itself when it runs"
     elif any(_ATTRIBUTES.intersection(own_code.words(code)) for code in _own_code(task, given)):
         why = "its own code uses inlets or outlets, and may set them when it runs"

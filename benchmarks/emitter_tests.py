@@ -1,0 +1,69 @@
+"""Runs the tests of our emitters on a copy of the project that has one fault in it."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from one_line_faults import Fault
+
+_COPIED = ("docs", "emitters", "fixtures", "golden", "tests")
+# The start of a file's path in the package -> the tests that run it under an orchestrator, quickest first.
+_IN_CELLS = {
+    ("airflow/operators/", "airflow/hooks", "datahub_client"): ["test_operators.py"],
+    ("airflow/", "outbox", "schemas"): ["test_reported_faults.py", "test_listener.py"],
+    ("dagster/", "datahub_client"): ["test_sensor.py"],
+}
+# A fault can make a test wait for good.
+_SECONDS = 300
+
+
+class EmitterTests:
+    def __init__(self, project: Path, scratch: Path) -> None:
+        self._root = scratch
+        for name in _COPIED:
+            shutil.copytree(project / name, scratch / name, ignore=shutil.ignore_patterns("__pycache__"))
+        for name in ("matrix.yaml", "pyproject.toml"):
+            shutil.copy(project / name, scratch)
+
+    def first_to_catch(self, fault: Fault, *, in_cells: bool) -> str | None:
+        """The first test that fails with the fault. It must pass without."""
+        inner = fault.file.partition("/")[2]
+        files = [name for starts, names in _IN_CELLS.items() if inner.startswith(starts) for name in names]
+        chosen = (
+            [f"tests/emitters/{name}" for name in files]
+            if in_cells
+            else ["tests/emitters", "-m", "not cells"]
+        )
+        path = self._root / "emitters" / fault.file
+        source = path.read_bytes()
+        try:
+            path.write_bytes(fault.applied(source))
+            failed = self._failure(chosen) if chosen else None
+        finally:
+            path.write_bytes(source)
+        if failed and failed.startswith("tests/") and self._failure([failed]):
+            raise RuntimeError(f"{failed} does not pass without a fault")
+        return failed
+
+    def _failure(self, chosen: list[str]) -> str | None:
+        env = os.environ | {"PYTHONPATH": str(self._root / "emitters"), "PYTHONDONTWRITEBYTECODE": "1"}
+        command = [sys.executable, "-m", "pytest", "--exitfirst", "--quiet", "--tb=no", "-rfE", *chosen]
+        try:
+            finished = subprocess.run(
+                command,
+                cwd=self._root,
+                env=env,
+                capture_output=True,
+                text=True,
+                timeout=_SECONDS,
+                check=False,
+            )
+        except subprocess.TimeoutExpired:
+            return "a test that does not end"
+        found = re.search(r"(?m)^(?:FAILED|ERROR) ([^\s\[]+)", finished.stdout)
+        if finished.returncode and not found:
+            raise RuntimeError(finished.stdout + finished.stderr)
+        return found[1] if found else None
