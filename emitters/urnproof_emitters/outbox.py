@@ -14,6 +14,9 @@ from urnproof_emitters.proposals import EVENTS, IF_ABSENT, Proposal, Value
 from urnproof_emitters.transport import Passing, Refused, Unavailable
 
 log = logging.getLogger(__name__)
+# It is quiet until its level is lowered. Airflow 3 would drop a message below INFO.
+writes_log = logging.getLogger(f"{__name__}.writes")
+writes_log.setLevel(logging.WARNING)
 
 MAX_QUEUED_BYTES = 32 << 20
 # A process that lives on, as a scheduler does, keeps trying for so long.
@@ -242,8 +245,8 @@ def wait_for_all(outboxes: Sequence[Outbox], until: float) -> None:
 
 
 def _deliver(delivery: Delivery, proposals: list[Proposal]) -> None:
-    for proposal in proposals if log.isEnabledFor(logging.DEBUG) else ():
-        log.debug("DataHub: sending %s %s %s", proposal.urn, proposal.aspect, proposal.body)
+    for proposal in proposals if writes_log.isEnabledFor(logging.INFO) else ():
+        writes_log.info("DataHub: sending %s %s %s", proposal.urn, proposal.aspect, proposal.body)
     for refusal in delivery.send(proposals):
         log.warning("DataHub cannot store %s", refusal)
 

@@ -53,7 +53,7 @@ class Model(BaseOperator):
         query = "SELECT p AS x FROM public.b WHERE dsn = 'postgres://me:FAKE-SECRET@db'"
         return OperatorLineage(
             [Dataset("postgres://db", "shop.public.b")],
-            [Dataset("postgres://db", "shop.public.a", claimed)],
+            [Dataset("postgres://db", "shop.public.a", facets=claimed)],
             job_facets={"sql": {"query": query}},
         )
 """

@@ -14,8 +14,8 @@ pytestmark = pytest.mark.cells
 
 SOURCE = """
 class Runs(BaseOperator):
-    def __init__(self, task_id, **fields):
-        super().__init__(task_id=task_id)
+    def __init__(self, fields, **options):
+        super().__init__(**options)
         vars(self).update(fields)
     def execute(self, context): pass
 
@@ -134,7 +134,7 @@ OUTLETS = """[
 
 def test_each_task_has_the_datasets_that_ingestion_would_name(tmp_path):
     lines = [
-        f"    {'Told' if 'reads' in fields else 'Runs'}({name!r}, **{fields!r})"
+        f"    {'Told' if 'reads' in fields else 'Runs'}(task_id={name!r}, fields={fields!r})"
         for name, (fields, _) in TASKS.items()
     ]
     source = "\n".join([SOURCE, *lines, f"    step('declared', outlets={OUTLETS})"])

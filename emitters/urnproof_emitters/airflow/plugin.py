@@ -15,7 +15,7 @@ _settings = settings.read(_option)
 if _settings.log_level:
     logging.getLogger("urnproof_emitters").setLevel(_settings.log_level)
 if _settings.debug_emitter:
-    logging.getLogger(outbox.__name__).setLevel(logging.DEBUG)
+    outbox.writes_log.setLevel(logging.INFO)
 for _warning in (
     settings.without_effect(versions.keys("datahub"), _option) if _settings.urnproof_enabled else ()
 ):
