@@ -95,8 +95,8 @@ class Delivery:
         return found
 
     def query(self, graphql: str, **variables: object) -> Value:
-        """Raises Unavailable or Refused."""
-        return self._attempts(partial(self.transport.query, graphql, variables), self._retries)
+        """Raises Unavailable or Refused. It gives up soon, as search may be down while writes work."""
+        return self._attempts(partial(self.transport.query, graphql, variables), self._retries or 1)
 
     def search(self, types: Sequence[str], **fields: str | None) -> Iterator[str]:
         """The entities of these GraphQL types that are not soft-deleted, and have the values that are set."""

@@ -77,7 +77,8 @@ def table(
         # The partitions, snapshots and daily shards of a table are one dataset.
         name = _SHARD.sub("", re.split(r"[$@]", name)[0]) or path[-1]
     unknown = "" if full else "its database or schema is not known" if name else "its table has no name"
-    return Dataset(platform, rules.prefix + ".".join(map(rules.spelling, [*path, name])), host, unknown)
+    dotted = ".".join(map(rules.spelling, [*path, name]))
+    return Dataset(platform, rules.prefix + dotted.removeprefix(rules.prefix), host, unknown)
 
 
 def column(platform: str, name: str) -> str:

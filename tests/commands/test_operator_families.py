@@ -66,6 +66,11 @@ COMMON = {
         "postgres,shop.public.a > postgres,shop.public.b",
         "SELECT *",
     ),
+    "join": (
+        *sql("INSERT INTO t (id) SELECT id FROM a JOIN b ON true"),
+        "postgres,shop.public.a postgres,shop.public.b > postgres,shop.public.t",
+        "joined tables",
+    ),
     "value": (
         *sql(f"INSERT INTO t VALUES ({PULL}['end'] - 1 }}}}, {PULL} | int }}}})"),
         "> postgres,shop.public.t",

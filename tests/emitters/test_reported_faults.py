@@ -92,6 +92,15 @@ TASKS = {
         {"hive_cli_conn_id": "hive", "hql": "INSERT OVERWRITE TABLE m.t SELECT * FROM s", "schema": "raw"},
         "hive,raw.s > hive,m.t",
     ),
+    "old_bigquery": (
+        {
+            "sql": "SELECT 1 FROM p.d.s",
+            "gcp_conn_id": "absent",
+            "use_legacy_sql": False,
+            "destination_dataset_table": "p:d.t",
+        },
+        "bigquery,p.d.s > bigquery,p.d.t",
+    ),
     "two_servers": ({"a_conn_id": "hive", "b_conn_id": "postgres", "query": COPY}, ">"),
     "quoted": (
         {"reads": [("snowflake://a", '"shop"."raw"."s"')], "writes": [("snowflake://a", 'SHOP.M."t"')]},

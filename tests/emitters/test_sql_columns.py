@@ -81,6 +81,7 @@ CASES = {
         "INSERT INTO t (x, y) SELECT id, p FROM s, unnest(a) AS u (p)": "s.a>t.y s.id>t.x",
         # Each of these would be a guess.
         "INSERT INTO t SELECT a FROM s": "",
+        "INSERT INTO t (x) SELECT a FROM p.known JOIN q.known ON true": "",
         "INSERT INTO t (x) SELECT a FROM s JOIN r ON true": "",
         "INSERT INTO t (x, y, z) SELECT a, r.*, b FROM s r": "s.a>t.x",
         "INSERT INTO t (x) SELECT a FROM (SELECT * FROM s, r) u": "",

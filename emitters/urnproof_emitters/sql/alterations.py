@@ -97,6 +97,8 @@ def _alter_table(table: Table, cursor: Cursor, found: Statements, session: Sessi
     elif cursor.take("APPEND", "FROM"):
         found.writes.add(table)
         found.read(cursor, Scope())
-    elif cursor.take("DROP", "COLUMN") or cursor.take("DELETE") or cursor.take("UPDATE"):
+    elif cursor.take("DROP", "COLUMN"):
+        found.writes.add(table)
+    elif cursor.take("DELETE") or cursor.take("UPDATE"):
         found.writes.add(table)
         found.expression(cursor, Scope())

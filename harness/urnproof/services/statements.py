@@ -41,7 +41,8 @@ class Script(msgspec.Struct):
     """`gone` are the tables that no longer exist once it has run.
 
     `unread` says why its tables may not be all. `starred` and `by_position` are set if it fills a table with
-    `SELECT *`, or with no list of columns. `hidden` is set if an unknown value stands for more than a value.
+    `SELECT *`, or with no list of columns. `unplaced` is set if it fills one from a join, with a column
+    that names no table. `hidden` is set if an unknown value stands for more than a value.
     """
 
     statements: list[Statement] = []
@@ -49,6 +50,7 @@ class Script(msgspec.Struct):
     unread: str = ""
     starred: bool = False
     by_position: bool = False
+    unplaced: bool = False
     hidden: bool = False
 
 
@@ -89,6 +91,7 @@ def _add(script: Script, tree: exp.Expr, dialect: str, *, stores_result: bool) -
         by_position = isinstance(tree, exp.Insert) and not listed
         script.by_position |= by_position
         script.starred |= query.is_star or any(_is_unknown(column) for column in query.selects)
+        script.unplaced |= any(map(_has_unplaced_column, query.find_all(exp.Select)))
         filled = filled or ([] if by_position else query.named_selects)
     own = {cte.alias.lower() for cte in tree.find_all(exp.CTE)}
     reads = [
@@ -99,6 +102,11 @@ def _add(script: Script, tree: exp.Expr, dialect: str, *, stores_result: bool) -
     columns = sorted({column.name for column in tree.find_all(exp.Column) if not column.is_star})
     text = tree.sql(dialect if sqlglot.Dialect.get(dialect) else None, comments=False)
     script.statements.append(Statement(text, list(dict.fromkeys(reads)), target, is_query, columns, filled))
+
+
+def _has_unplaced_column(select: exp.Select) -> bool:
+    columns = (column for value in select.selects for column in value.find_all(exp.Column))
+    return bool(select.args.get("joins")) and any(not column.table for column in columns)
 
 
 def _target(tree: exp.Expr) -> exp.Table | None:

@@ -52,7 +52,8 @@ def may_have_sql(settings: Settings, task: Any) -> bool:
     for name, is_on in switches.items():
         if versions.is_a(task, name):
             return is_on
-    return any(hasattr(task, name) for name in _TEXTS)
+    # Not `hasattr` on the task, as a property may raise.
+    return any(name in vars(task) or hasattr(type(task), name) for name in _TEXTS)
 
 
 def script_of(task: Any, lookup: Callable[[str], Any]) -> Script | None:
@@ -68,6 +69,11 @@ def script_of(task: Any, lookup: Callable[[str], Any]) -> Script | None:
         return None
     if versions.is_a(task, "RedshiftDataOperator"):
         return Script(sql, Server("redshift", (task.database, "public")), task.aws_conn_id)
+    if hasattr(task, "use_legacy_sql") and hasattr(task, "gcp_conn_id"):
+        project = Server("bigquery", (getattr(task, "project_id", None), None))
+        target = getattr(task, "destination_dataset_table", None)
+        destination = tuple(re.split("[:.]", target)) if target else None
+        return Script(sql, project, task.gcp_conn_id, destination, legacy=bool(task.use_legacy_sql))
     if not (conn_id := _conn_id(task)):
         return None
     given = {"database": getattr(task, "database", None), **(getattr(task, "hook_params", None) or {})}
@@ -80,7 +86,8 @@ def _conn_id(task: Any) -> str | None:
     own = {name: value for name, value in vars(task).items() if name.endswith("conn_id") and value}
     is_plain = getattr(task, "sql", None) is not None
     found = (getattr(task, "conn_id", None) or own.get("sql_conn_id")) if is_plain else None
-    if not found and len(own) == 1:
+    # A cloud's connection often is not defined at all, and is no database.
+    if not found and len(own) == 1 and own.keys().isdisjoint(["aws_conn_id", "gcp_conn_id"]):
         [found] = own.values()
     return found if isinstance(found, str) else None
 

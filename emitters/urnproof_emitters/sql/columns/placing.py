@@ -55,25 +55,29 @@ class Placer:
                 sources[column.table] = known._replace(names=known.names | {column.name})
         for key in _FILTERS:
             select.set(key, None)
-        is_open = any(found.is_open for found in sources.values())
+        is_open, shared = any(found.is_open for found in sources.values()), set[str]()
         for join in select.args.get("joins") or ():
-            if is_open and join.args.get("using") and len(sources) == 2:
-                shared = {column.name for column in join.args["using"]}
-                sources = {
-                    name: found._replace(names=found.names | shared) for name, found in sources.items()
-                }
+            shared.update(column.name for column in join.args.get("using") or ())
             if join.args.get("on") or is_open:
                 join.set("using", None)
                 join.set("method", None)
                 join.set("on", exp.true())
+        if len(sources) == 2:
+            sources = {name: found._replace(names=found.names | shared) for name, found in sources.items()}
         if scope.pivots:
             return
         aliases = {value.alias: value for value in reversed(select.selects) if value.alias}
         for column in _own_columns(select):
             if not (column.is_star or _is_qualified(column, scope)):
-                self._place(column, sources, aliases)
+                self._place(column, sources, aliases, shared)
 
-    def _place(self, column: Any, sources: Mapping[str, _Columns], aliases: Mapping[str, Any]) -> None:
+    def _place(
+        self,
+        column: Any,
+        sources: Mapping[str, _Columns],
+        aliases: Mapping[str, Any],
+        shared: Collection[str],
+    ) -> None:
         # In `address.city`, the first part is the column.
         first = column.parts[0]
         inside = column.find_ancestor(exp.Lateral, exp.Unnest, exp.Select)
@@ -84,8 +88,8 @@ class Placer:
             if not possible:
                 return
             possible = []
-        if len(owners) > 1:
-            # Only the column of a USING can be in several tables.
+        if len(owners) > 1 and first.name in shared:
+            # The column of a USING is that of both tables.
             _replace(
                 column, exp.Tuple(expressions=[exp.column(first.name, name, quoted=True) for name in owners])
             )

@@ -108,6 +108,8 @@ def doubt_script(task: Any, read: Message) -> None:
         doubt(task, "a value that is not known without running it stands for a part of its SQL")
     if read["starred"]:
         doubt(task, "the columns behind SELECT * are known only to the server", "columns")
+    elif read["unplaced"]:
+        doubt(task, "only the server knows which of the joined tables have its columns", "columns")
     elif read["by_position"]:
         doubt_schema(task, "its INSERT lists no columns, and their order is known only to the server")
 
