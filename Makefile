@@ -33,6 +33,7 @@ benchmark: $(READY)
 	$(BIN)/python benchmarks/suite_speed.py
 	$(BIN)/python benchmarks/sql_speed.py
 	$(BIN)/python benchmarks/listener_speed.py
+	$(BIN)/python benchmarks/listener_speed.py --sql
 	$(BIN)/python benchmarks/sensor_speed.py
 	$(BIN)/python benchmarks/capture_speed.py
 

@@ -3,6 +3,9 @@
 A task is a PythonOperator with an inlet and an outlet, in a chain. `In hooks` is the time that its process
 spends in the listeners' hooks. `By the clock` is the whole DAG run, less the control's, over its tasks: the
 best of several rounds, which take turns because a shared machine drifts. Their spread is in brackets.
+
+    python benchmarks/listener_speed.py [STACK]...
+    python benchmarks/listener_speed.py --sql [STACK]...    # each task fills a SQLite table from another
 """
 
 import statistics
@@ -49,6 +52,20 @@ with dag("chain{0}"):
     for earlier, later in zip(tasks, tasks[1:]):
         earlier >> later
 """
+SQL_DAG = """
+from airflow.providers.common.sql.operators.sql import SQLExecuteQueryOperator as Sql
+from urnproof_case.airflow import dag
+
+with dag("chain{0}"):
+    queries = ["SELECT 1 AS id", *(f"SELECT max(id) + 1 AS id FROM t{0}_{{n}}" for n in range({0} - 1))]
+    tasks = [
+        Sql(task_id=f"t{{n}}", conn_id="shop", sql=f"CREATE TABLE t{0}_{{n}} AS {{query}}")
+        for n, query in enumerate(queries)
+    ]
+    for earlier, later in zip(tasks, tasks[1:]):
+        earlier >> later
+"""
+SQL_TASKS = 10
 LOAD = """
 import importlib.metadata, sys, time
 import airflow.configuration, airflow.listeners.listener, airflow.models.taskinstance, airflow.plugins_manager
@@ -69,12 +86,20 @@ class Cost(NamedTuple):
 
 def spec_for(fault: Fault, tasks: int) -> Spec:
     run = Run(pipeline=f"chain{tasks}", tasks={f"t{number}": "success" for number in range(tasks)})
-    return Spec(guards="speed", orchestrator="airflow", runs=[run], outage=Outage([fault]), deadline=900)
+    shop = {"shop": {"conn_type": "sqlite", "host": "shop.db"}}
+    return Spec(
+        guards="speed",
+        orchestrator="airflow",
+        runs=[run],
+        outage=Outage([fault]),
+        deadline=900,
+        connections=shop,
+    )
 
 
-def trial(ready: session.Session, folder: Path, fault: Fault, tasks: int) -> Cost:
+def trial(ready: session.Session, folder: Path, fault: Fault, tasks: int, source: str = DAG) -> Cost:
     (folder / "dags").mkdir(exist_ok=True)
-    (folder / "dags/chain.py").write_text(DAG.format(tasks))
+    (folder / "dags/chain.py").write_text(source.format(tasks))
     started = time.perf_counter()
     done = ready.perform(Work(folder / "dags", spec_for(fault, tasks), {}), folder / "run.log")
     clock = time.perf_counter() - started
@@ -110,8 +135,25 @@ def booted(cell: Cell) -> Iterator[tuple[session.Session, Path]]:
             yield ready, folder
 
 
+def with_sql(suite: Suite, stacks: list[str]) -> None:
+    print("| Stack | Official | Ours | Share |\n| --- | --- | --- | --- |")
+    for stack in stacks:
+        seconds = []
+        for emitter in ("official", "urnproof"):
+            with booted(suite.cell(f"{stack}-{emitter}")) as (ready, folder):
+                seconds.append(trial(ready, folder, TRIALS["20 ms"][0], SQL_TASKS, SQL_DAG).hooks)
+        official, ours = seconds
+        print(
+            f"| {stack} | {official * 1000:.0f} ms | {ours * 1000:.0f} ms | {ours / official:.2f} |",
+            flush=True,
+        )
+
+
 def main() -> None:
     suite = Suite(Path(__file__).parent.parent)
+    if sys.argv[1:2] == ["--sql"]:
+        with_sql(suite, sys.argv[2:] or STACKS)
+        return
     for stack in sys.argv[1:] or STACKS:
         print(f"\n{stack}\n\n| {' | '.join(COLUMNS)} |\n{'| --- ' * len(COLUMNS)}|")
         cells = [suite.cell(f"{stack}-{emitter}") for emitter in EMITTERS]

@@ -55,11 +55,12 @@ def datahub(checkout: Path) -> Iterator[Sample]:
             *_, file = (
                 node.value for node in ast.walk(given["expected_file"]) if isinstance(node, ast.Constant)
             )
-            golden = json.loads((folder / "goldens" / str(file)).read_text())
-            platform, *defaults = (
+            dialect, instance, *defaults = (
                 ast.literal_eval(given[key]) if key in given else None
-                for key in ("dialect", "default_db", "default_schema")
+                for key in ("dialect", "platform_instance", "default_db", "default_schema")
             )
+            text = (folder / "goldens" / str(file)).read_text()
+            golden = json.loads(text.replace(f",{instance}.", ","))
             edges = [
                 [table_of(source["table"]), source["column"], table_of(target["table"]), target["column"]]
                 for entry in golden["column_lineage"] or ()
@@ -68,7 +69,9 @@ def datahub(checkout: Path) -> Iterator[Sample]:
             ]
             reads, writes = ([*map(table_of, golden[side])] for side in ("in_tables", "out_tables"))
             sql = ast.literal_eval(call.args[0])
-            yield Sample(test.name, sql, str(platform), defaults, {}, reads, writes, edges)
+            yield Sample(
+                test.name, sql, _PLATFORMS.get(str(dialect), str(dialect)), defaults, {}, reads, writes, edges
+            )
 
 
 def sqllineage(checkout: Path) -> Iterator[Sample]:

@@ -1,8 +1,9 @@
 """Reads the columns of datasets from DataHub."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 
+from urnproof_emitters import naming, urns
 from urnproof_emitters.delivery import Delivery
 
 _ASPECT = "schemaMetadata"
@@ -20,3 +21,9 @@ def read(delivery: Delivery, datasets: Collection[str]) -> dict[str, list[str]]:
         names = dict.fromkeys(filter(None, paths))
         found[urn] = [name for name in names if "." not in name or name.partition(".")[0] not in names]
     return found
+
+
+def spelled(dataset: str, column: str, stored: Mapping[str, Sequence[str]]) -> str:
+    """A column's name as the dataset's `stored` schema has it, or else as its platform's ingestion would."""
+    fitting = (name for name in stored.get(dataset, ()) if name.lower() == column.lower())
+    return next(fitting, None) or naming.column(urns.dataset_parts(dataset)[0], column)

@@ -21,43 +21,16 @@ divergences:
     - listener/all-statements
     - listener/every-task
     - listener/no-athena-extractor
-    - listener/no-executions
     - listener/no-extractors
     - listener/no-materializing
     - listener/no-owners
     - listener/no-parser-patch
     - listener/no-tags
-    - listener/platform-instance
     added:
     - urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
-  - stacks:
-    - airflow2.11-ol2.11
-    cases:
-    - listener/all-statements
-    - listener/every-task
-    - listener/no-athena-extractor
-    - listener/no-executions
-    - listener/no-extractors
-    - listener/no-materializing
-    - listener/no-owners
-    - listener/no-parser-patch
-    - listener/no-tags
-    added:
     - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),alias)
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
-  - stacks:
-    - airflow2.11-ol2.11
-    cases:
-    - listener/all-statements
-    - listener/every-task
-    - listener/no-athena-extractor
-    - listener/no-extractors
-    - listener/no-materializing
-    - listener/no-owners
-    - listener/no-parser-patch
-    - listener/no-tags
-    added:
     - of: urn:li:dataProcessInstance:8f53e4668192de84bf2e58f7749aab5b
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
@@ -76,8 +49,18 @@ divergences:
   - stacks:
     - airflow2.11-ol2.11
     cases:
+    - listener/no-executions
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),alias)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
     - listener/platform-instance
     added:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
     - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.every_task,prod),alias)
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/today,PROD)
@@ -311,12 +294,6 @@ divergences:
   reason: Official lists the S3 folder for query results, which is no dataset, as an output.
   where:
   - stacks:
-    - airflow3*
-    cases:
-    - amazon/athena
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:s3,results/athena,PROD)
-  - stacks:
     - airflow2.10-ol2.0
     - airflow2.11-ol1.8
     - airflow2.11-ol2.11
@@ -324,6 +301,37 @@ divergences:
     - amazon/athena
     missing:
     - urn:li:dataset:(urn:li:dataPlatform:s3,/athena/,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/all-statements
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-athena-extractor
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-parser-patch
+    - listener/no-tags
+    - listener/platform-instance
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,/athena/,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/cluster
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,/athena/,DEV)
+  - stacks:
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - amazon/athena
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,results/athena,PROD)
   - stacks:
     - airflow3.4-ol2.20
     cases:
@@ -341,38 +349,64 @@ divergences:
     missing:
     - urn:li:dataset:(urn:li:dataPlatform:s3,results/athena,PROD)
   - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cluster
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:s3,results/athena,DEV)
+- cause: athena-names
+  reason: DataHub's Athena source names a table database.table in lower case. Official keeps the provider's catalog
+    and case, and on Airflow 3 adds a second URN with the task's database in front.
+  where:
+  - cases:
+    - openlineage/athena-names
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.Lake.Events,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,lake.events,PROD)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    cases:
+    - amazon/athena
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.other.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
+  - stacks:
     - airflow2.11-ol2.11
     cases:
     - listener/all-statements
     - listener/every-task
     - listener/no-assets
-    - listener/no-athena-extractor
     - listener/no-executions
     - listener/no-materializing
     - listener/no-owners
     - listener/no-parser-patch
     - listener/no-tags
     - listener/platform-instance
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:s3,/athena/,PROD)
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/cluster
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:s3,results/athena,DEV)
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
   - stacks:
     - airflow2.11-ol2.11
     cases:
     - listener/cluster
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:s3,/athena/,DEV)
-- cause: athena-names
-  reason: DataHub's Athena source names a table database.table in lower case. Official keeps the provider's catalog
-    and case, and on Airflow 3 adds a second URN with the task's database in front.
-  where:
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,DEV): urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,DEV): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,DEV)
   - stacks:
-    - airflow3*
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/no-athena-extractor
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+  - stacks:
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
     cases:
     - amazon/athena
     added:
@@ -400,19 +434,6 @@ divergences:
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.other.s,PROD),amount)
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.other.s,PROD),id)
   - stacks:
-    - airflow2.10-ol2.0
-    - airflow2.11-ol1.8
-    - airflow2.11-ol2.11
-    cases:
-    - amazon/athena
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.other.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD)
-  - cases:
-    - openlineage/athena-names
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.Lake.Events,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,lake.events,PROD)
-  - stacks:
     - airflow3.4-ol2.20
     cases:
     - listener/all-statements
@@ -428,36 +449,6 @@ divergences:
     - urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,PROD)
     - urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD)
   - stacks:
-    - airflow2.11-ol2.11
-    cases:
-    - listener/all-statements
-    - listener/every-task
-    - listener/no-assets
-    - listener/no-executions
-    - listener/no-materializing
-    - listener/no-owners
-    - listener/no-parser-patch
-    - listener/no-tags
-    - listener/platform-instance
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
-  - stacks:
-    - airflow2.11-ol2.11
-    - airflow3.4-ol2.20
-    cases:
-    - listener/no-athena-extractor
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/no-extractors
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
-  - stacks:
     - airflow3.4-ol2.20
     cases:
     - listener/cluster
@@ -465,131 +456,16 @@ divergences:
     - urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,DEV)
     - urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,DEV)
   - stacks:
-    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
     cases:
-    - listener/cluster
+    - listener/no-extractors
     rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,DEV): urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,DEV)
-      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,DEV): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,DEV)
-- cause: lacks-sql-columns
-  reason: WE LACK THIS. Official derives column lineage from the SQL. We take it from facets, which have none for
-    Athena and SQLite and mix the columns of a script that writes several tables.
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.s,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:athena,AwsDataCatalog.dw.t,PROD): urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+- cause: guessed-columns
+  reason: The INSERT lists no columns, and no schema of its table fits it. Official takes the selected names for
+    the table's. We send no edge that is a guess.
   where:
-  - stacks:
-    - airflow2.9-ol1.7
-    cases:
-    - amazon/athena
-    missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD),id)
-  - cases:
-    - postgres/several-statements
-    missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),customer)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),customer)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),id)
-  - stacks:
-    - airflow2.9-ol1.7
-    - airflow3*
-    cases:
-    - sqlite/insert-select
-    missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD),customer)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),SUM%28"orders"."amount"%29)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),customer)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),total)
-  - stacks:
-    - airflow3.4-ol2.20-warehouses
-    cases:
-    - google/bigquery-dev-script
-    missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.a,DEV),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.b,DEV),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,DEV),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.a,DEV),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.b,DEV),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,DEV),id)
-  - stacks:
-    - airflow3.4-ol2.20-warehouses
-    cases:
-    - google/bigquery-jobs
-    missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD),id)
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/all-statements
-    - listener/every-task
-    - listener/no-assets
-    - listener/no-executions
-    - listener/no-materializing
-    - listener/no-owners
-    - listener/no-parser-patch
-    - listener/no-tags
-    - listener/platform-instance
-    missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD),id)
-  - stacks:
-    - airflow2.11-ol2.11
-    - airflow3.4-ol2.20
-    cases:
-    - listener/all-statements
-    - listener/every-task
-    - listener/no-assets
-    - listener/no-athena-extractor
-    - listener/no-executions
-    - listener/no-materializing
-    - listener/no-owners
-    - listener/no-tags
-    - listener/platform-instance
-    missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),id)
-  - stacks:
-    - airflow2.11-ol2.11
-    cases:
-    - listener/no-parser-patch
-    missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),id)
-  - stacks:
-    - airflow2.11-ol2.11
-    - airflow3.4-ol2.20
-    cases:
-    - listener/all-statements
-    missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/cluster
-    missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,DEV),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,DEV),id)
-  - stacks:
-    - airflow2.11-ol2.11
-    - airflow3.4-ol2.20
-    cases:
-    - listener/cluster
-    missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,DEV),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,DEV),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV),id)
   - stacks:
     - airflow3.4-ol2.20-teradata
     cases:
@@ -618,38 +494,147 @@ divergences:
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.d,PROD),id)
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,PROD),amount)
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,PROD),id)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/all-statements
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-parser-patch
+    - listener/no-tags
+    - listener/platform-instance
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD),id)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cluster
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,DEV),id)
+  - stacks:
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-dev-script
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.a,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.b,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.a,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.b,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,DEV),id)
+  - stacks:
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-jobs
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD),id)
 - cause: column-does-not-exist
-  reason: 'Official''s edge leads to no column of the target: it is named after the selected expression, or has
-    no downstream at all. We leave such an edge out, and so LACK the right one too.'
+  reason: Official's edge leads to no column of the target, as it is named after the selected expression, or it
+    lacks one of its ends. We send the edge to the column that is filled.
   where:
   - stacks:
-    - airflow3*
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
     cases:
-    - google/bigquery-destination
-    missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),id)
-  - cases:
     - postgres/cte
     missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD),amount)
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),amount)
-  - cases:
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
     - postgres/dev-cluster
     missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV),amount)
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV),SUM%28"o"."amount"%29)
-  - cases:
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
     - postgres/insert-select
     missing:
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),SUM%28"o"."amount"%29)
-  - cases:
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
     - postgres/secrets
     missing:
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),name)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+  - stacks:
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - sqlite/insert-select
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),SUM%28"orders"."amount"%29)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_orders)
+      edge: column
+      to: ''
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD),amount)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_orders)
+      edge: column
+      to: ''
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD),customer)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_totals)
+      edge: column
+      to: ''
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),customer)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),create_totals)
+      edge: column
+      to: ''
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),total)
+  - stacks:
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-destination
+    missing:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_destination,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),amount)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_destination,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),id)
+  - stacks:
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-jobs
+    missing:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),destination)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD),id)
 - cause: snowflake-names
   reason: DataHub's Snowflake source names a table database.schema.table in lower case. Official keeps the case
     of a name from OpenLineage or from an asset key, and names an Airflow Asset by the path of its URI.
@@ -707,7 +692,8 @@ divergences:
       urn:li:dataset:(urn:li:dataPlatform:snowflake,acct/SHOP/RAW/ORDERS,DEV): urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,DEV)
 - cause: file-names
   reason: DataHub's source for local files drops the first slash. Official keeps it, but for Assets in 1.6, and
-    1.7 leaves out files from OpenLineage.
+    by default 1.7 leaves out files from OpenLineage. We keep them, and a file on another host has that host in
+    its name.
   where:
   - stacks:
     - airflow3*
@@ -737,6 +723,21 @@ divergences:
       edge: input
       to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
   - stacks:
+    - dagster1.13
+    - dagster1.13-newest
+    cases:
+    - sensor/stores
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/orders/read,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/orders/written,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/facet-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/in.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:file,/data/out.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out.csv,PROD)
+  - stacks:
     - airflow3.4-ol2.20
     cases:
     - listener/asset-schemes
@@ -749,27 +750,73 @@ divergences:
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:file,/data/out,DEV): urn:li:dataset:(urn:li:dataPlatform:file,data/out,DEV)
   - stacks:
-    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
     cases:
     - listener/facet-schemes
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:file,/data/in.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:file,/data/out.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/out.csv,PROD)
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - of: urn:li:dataProcessInstance:95e8ee471c492dd002097f18a566c0f7
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out.csv,PROD)
+    - of: urn:li:dataProcessInstance:95e8ee471c492dd002097f18a566c0f7
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out.csv,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/hidden-datasets
+    - listener/hidden-prefix
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - of: urn:li:dataProcessInstance:95e8ee471c492dd002097f18a566c0f7
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out.csv,PROD)
   - stacks:
     - airflow3.4-ol2.20
     cases:
     - listener/local-files
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:file,/data/in.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out.csv,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/out.csv,PROD)
   - stacks:
-    - dagster1.13
-    - dagster1.13-newest
+    - airflow3.4-ol2.20
     cases:
-    - sensor/stores
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:file,/data/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/orders/read,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:file,/data/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:file,data/orders/written,PROD)
+    - listener/raw-object-names
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:file,/,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:file,/data/in.csv,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:file,/data/out.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,/,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,/data/in.csv,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:file,/data/out.csv,PROD)
+    - of: urn:li:dataProcessInstance:95e8ee471c492dd002097f18a566c0f7
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,/,PROD)
+    - of: urn:li:dataProcessInstance:95e8ee471c492dd002097f18a566c0f7
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:file,/data/in.csv,PROD)
+    - of: urn:li:dataProcessInstance:95e8ee471c492dd002097f18a566c0f7
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:file,/data/out.csv,PROD)
 - cause: redshift-schema
   reason: DataHub's Redshift source names a table database.schema.table. Official drops the schema where the provider
     says `None`; we put `public`.
@@ -838,6 +885,53 @@ divergences:
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:s3,/exports/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/exports/orders,PROD)
   - stacks:
+    - dagster1.13
+    - dagster1.13-newest
+    cases:
+    - sensor/stores
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:abfss,/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/orders/read,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abfss,/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/orders/written,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gcs,/gs/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gs/orders/read,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gcs,/gs/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gs/orders/written,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:hdfs,/hdfs/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:hdfs,hdfs/orders/read,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:hdfs,/hdfs/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:hdfs,hdfs/orders/written,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,/s3/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3/orders/read,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,/s3/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3/orders/written,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,/s3a/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3a/orders/read,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,/s3a/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3a/orders/written,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,/s3n/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders/read,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,/s3n/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders/written,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/asset-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:s3n,lake/s3n/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/asset-schemes-dev
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:s3n,lake/s3n/orders,DEV): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders,DEV)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/facet-schemes
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:S3,/slashes/,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/slashes,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abfs,abfs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfs,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:abfss,abfss,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfss,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:dbfs,/mnt/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:dbfs,mnt/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gcs,gcs/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gcs/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gs,gs/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gs/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:gs,out/,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/out,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3,s3/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3a,s3a/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3a/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:s3n,s3n/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:wasb,wasb,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasb,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:wasbs,wasbs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasbs,PROD)
+  - stacks:
     - airflow2.11-ol2.11-warehouses
     cases:
     - google/bigquery-dev-script
@@ -864,12 +958,6 @@ divergences:
       urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/wasb,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasb,PROD)
       urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/wasbs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasbs,PROD)
   - stacks:
-    - airflow2.11-ol2.11
-    cases:
-    - listener/asset-schemes
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:s3n,lake/s3n/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders,PROD)
-  - stacks:
     - airflow3.4-ol2.20
     cases:
     - listener/asset-schemes-dev
@@ -878,47 +966,6 @@ divergences:
       urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/abfss,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfss,DEV)
       urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/wasb,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasb,DEV)
       urn:li:dataset:(urn:li:dataPlatform:abs,box@acct.dfs.core.windows.net/wasbs,DEV): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasbs,DEV)
-  - stacks:
-    - airflow2.11-ol2.11
-    cases:
-    - listener/asset-schemes-dev
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:s3n,lake/s3n/orders,DEV): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders,DEV)
-  - stacks:
-    - airflow2.11-ol2.11
-    cases:
-    - listener/facet-schemes
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:S3,/slashes/,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/slashes,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:abfs,abfs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfs,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:abfss,abfss,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfss,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:dbfs,/mnt/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:dbfs,mnt/orders,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:gcs,gcs/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gcs/orders,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:gs,gs/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gs/orders,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:gs,out/,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/out,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:s3,s3/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3/orders,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:s3a,s3a/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3a/orders,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:s3n,s3n/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:wasb,wasb,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasb,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:wasbs,wasbs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasbs,PROD)
-  - stacks:
-    - dagster1.13
-    - dagster1.13-newest
-    cases:
-    - sensor/stores
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:abfss,/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/orders/read,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:abfss,/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/orders/written,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:gcs,/gs/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gs/orders/read,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:gcs,/gs/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gs/orders/written,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:hdfs,/hdfs/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:hdfs,hdfs/orders/read,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:hdfs,/hdfs/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:hdfs,hdfs/orders/written,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:s3,/s3/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3/orders/read,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:s3,/s3/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3/orders/written,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:s3,/s3a/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3a/orders/read,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:s3,/s3a/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3a/orders/written,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:s3,/s3n/orders/read,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders/read,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:s3,/s3n/orders/written,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders/written,PROD)
 - cause: late-lineage
   reason: Official misses lineage that the operator knows only once it has run, or erases it when a later run fails.
   where:
@@ -961,7 +1008,17 @@ divergences:
 - cause: sql-lower-case
   reason: Official lower-cases a quoted table name, which Postgres and DataHub's source keep.
   where:
-  - cases:
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
     - postgres/mixed-case
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.mixedcase,PROD): urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD)
@@ -974,15 +1031,47 @@ divergences:
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:mysql,mixedcase,PROD): urn:li:dataset:(urn:li:dataPlatform:mysql,shop.MixedCase,PROD)
       urn:li:dataset:(urn:li:dataPlatform:mysql,orders,PROD): urn:li:dataset:(urn:li:dataPlatform:mysql,shop.orders,PROD)
-  - cases:
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    - airflow3.4-ol2.20-warehouses
+    cases:
     - mysql/starrocks
     rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:mysql,orders,PROD): urn:li:dataset:(urn:li:dataPlatform:starrocks,eu.shop.orders,DEV)
-      urn:li:dataset:(urn:li:dataPlatform:mysql,totals,PROD): urn:li:dataset:(urn:li:dataPlatform:starrocks,eu.shop.totals,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:mysql,orders,PROD): urn:li:dataset:(urn:li:dataPlatform:starrocks,eu.default_catalog.shop.orders,DEV)
+      urn:li:dataset:(urn:li:dataPlatform:mysql,totals,PROD): urn:li:dataset:(urn:li:dataPlatform:starrocks,eu.default_catalog.shop.totals,DEV)
 - cause: first-statement-only
   reason: Official parses only the first statement of a list.
   where:
-  - cases:
+  - stacks:
+    - airflow3.4-ol2.20-teradata
+    cases:
+    - teradata/statements
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:teradata,marts.b,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:teradata,raw.b,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),several)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.b,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),several)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.b,PROD)
+    - of: urn:li:dataProcessInstance:e82bdcf7d5a4db5fd678bd92d8056b02
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.b,PROD)
+    - of: urn:li:dataProcessInstance:e82bdcf7d5a4db5fd678bd92d8056b02
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.b,PROD)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow2.9-ol1.7
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
     - postgres/several-statements
     added:
     - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
@@ -1040,18 +1129,41 @@ divergences:
     - listener/every-task
     - listener/no-assets
     - listener/no-athena-extractor
-    - listener/no-executions
     - listener/no-materializing
     - listener/no-owners
     - listener/no-tags
-    - listener/platform-instance
     added:
     - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
     - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/no-executions
+    added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
   - stacks:
     - airflow2.11-ol2.11
     cases:
-    - listener/no-extractors
     - listener/no-parser-patch
     added:
     - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
@@ -1072,43 +1184,10 @@ divergences:
     - airflow2.11-ol2.11
     - airflow3.4-ol2.20
     cases:
-    - listener/every-task
-    - listener/no-assets
-    - listener/no-athena-extractor
-    - listener/no-executions
-    - listener/no-materializing
-    - listener/no-owners
-    - listener/no-tags
-    added:
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
-  - stacks:
-    - airflow2.11-ol2.11
-    - airflow3.4-ol2.20
-    cases:
-    - listener/every-task
-    - listener/no-assets
-    - listener/no-athena-extractor
-    - listener/no-materializing
-    - listener/no-owners
-    - listener/no-tags
-    added:
-    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
-    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
-  - stacks:
-    - airflow2.11-ol2.11
-    - airflow3.4-ol2.20
-    cases:
     - listener/platform-instance
     added:
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
     - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.every_task,prod),sql)
       edge: input
       to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD)
@@ -1121,30 +1200,17 @@ divergences:
     - of: urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD)
-  - stacks:
-    - airflow3.4-ol2.20-teradata
-    cases:
-    - teradata/no-extractor
-    - teradata/statements
-    added:
-    - urn:li:dataset:(urn:li:dataPlatform:teradata,marts.b,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:teradata,raw.b,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),several)
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.b,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),several)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.b,PROD)
-    - of: urn:li:dataProcessInstance:e82bdcf7d5a4db5fd678bd92d8056b02
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.b,PROD)
-    - of: urn:li:dataProcessInstance:e82bdcf7d5a4db5fd678bd92d8056b02
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.b,PROD)
 - cause: sqlite-names
   reason: Official names a table in a schema `public`, which SQLite has not, on Airflow 3 with the file's name in
     front, and on Airflow 2 with the provider finds none. SQLite's schema is `main`.
   where:
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - sqlite/insert-select
+    rewritten:
+      urn:li:dataset:(urn:li:dataPlatform:sqlite,public.orders,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:sqlite,public.totals,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
   - stacks:
     - airflow2.10-ol2.0
     - airflow2.11-ol1.8
@@ -1179,14 +1245,11 @@ divergences:
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
   - stacks:
-    - airflow2.9-ol1.7
-    cases:
-    - sqlite/insert-select
-    rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:sqlite,public.orders,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:sqlite,public.totals,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
-  - stacks:
-    - airflow3*
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
     cases:
     - sqlite/insert-select
     rewritten:
@@ -1508,7 +1571,15 @@ divergences:
   reason: WE LACK THIS. Official's query id is a hash of sqlglot's output, which we cannot reproduce. Ours is a
     hash of the asset and its tables.
   where:
-  - cases:
+  - stacks:
+    - dagster1.10
+    - dagster1.11
+    - dagster1.12
+    - dagster1.13
+    - dagster1.13-newest
+    - dagster1.7
+    - dagster1.9
+    cases:
     - dagster/sql-metadata
     rewritten:
       urn:li:query:dagster_33587ff38649a498d49c5331ed36b9c82a9f77574c598d65da4968ecfb49ede8: urn:li:query:dagster_a2c45b63a5dc60357ce79e12f0ce6f6179bedbfcde3197c6fa83b8a45f830426
@@ -1661,7 +1732,6 @@ divergences:
       urn:li:dataProcessInstance:5fb3d97737e1f0002bbc6ff46ab233ad: urn:li:dataProcessInstance:1cd55fee2799f00fc64bf16e6038d4a2
   - stacks:
     - airflow2.11-ol2.11
-    - airflow3.4-ol2.20
     cases:
     - listener/platform-instance
     rewritten:
@@ -1701,20 +1771,6 @@ divergences:
     - of: urn:li:dataProcessInstance:c11aced45769b060a4fca5208a4392a0
       edge: parent
       to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,emea)
-    missing:
-    - urn:li:dataProcessInstance:27c6a5aff1b1cefa518a9c5898999727
-    - urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/platform-instance
-    rewritten:
-      urn:li:dataProcessInstance:8f53e4668192de84bf2e58f7749aab5b: urn:li:dataProcessInstance:af59c7c1d087b84184ee1ade3871b12e
-  - stacks:
-    - airflow2.11-ol2.11
-    cases:
-    - listener/platform-instance
-    added:
     - urn:li:dataProcessInstance:af59c7c1d087b84184ee1ade3871b12e
     - of: urn:li:dataProcessInstance:af59c7c1d087b84184ee1ade3871b12e
       edge: outcome
@@ -1729,7 +1785,54 @@ divergences:
       edge: parent
       to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,emea)
     missing:
+    - urn:li:dataProcessInstance:27c6a5aff1b1cefa518a9c5898999727
+    - urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
     - urn:li:dataProcessInstance:8f53e4668192de84bf2e58f7749aab5b
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/platform-instance
+    rewritten:
+      urn:li:dataProcessInstance:1d10f8a5f3d0c04ef7153a4d6d1c4ae2: urn:li:dataProcessInstance:a5bbbed483fa243e99c89b4ef85ad145
+      urn:li:dataProcessInstance:a70c13f7b5607e6ea4ecd95391f07a50: urn:li:dataProcessInstance:e7248797f068c528eca030aafce6f187
+      urn:li:dataProcessInstance:eaae3278d085915b04d3e400a0c22001: urn:li:dataProcessInstance:1841b635ea1276438cb6c144413e259b
+      urn:li:dataProcessInstance:8f53e4668192de84bf2e58f7749aab5b: urn:li:dataProcessInstance:af59c7c1d087b84184ee1ade3871b12e
+    added:
+    - urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
+    - urn:li:dataProcessInstance:c11aced45769b060a4fca5208a4392a0
+    - of: urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
+    - of: urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
+    - of: urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.every_task,prod),sql)
+    - of: urn:li:dataProcessInstance:7c867ee3faa6b7096b8c1ecce583b7bf
+      edge: parent
+      to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,emea)
+    - of: urn:li:dataProcessInstance:c11aced45769b060a4fca5208a4392a0
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
+    - of: urn:li:dataProcessInstance:c11aced45769b060a4fca5208a4392a0
+      edge: outcome
+      to: STARTED, SUCCESS
+    - of: urn:li:dataProcessInstance:c11aced45769b060a4fca5208a4392a0
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
+    - of: urn:li:dataProcessInstance:c11aced45769b060a4fca5208a4392a0
+      edge: parent
+      to: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.every_task,prod),athena)
+    - of: urn:li:dataProcessInstance:c11aced45769b060a4fca5208a4392a0
+      edge: parent
+      to: urn:li:dataPlatformInstance:(urn:li:dataPlatform:airflow,emea)
+    missing:
+    - urn:li:dataProcessInstance:27c6a5aff1b1cefa518a9c5898999727
+    - urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
 - cause: erases-others
   reason: Official erases the seeded owners, tags and edges. We keep them.
   where:
@@ -2021,24 +2124,6 @@ divergences:
     name no table.
   where:
   - stacks:
-    - airflow3.4-ol2.20-warehouses
-    cases:
-    - google/bigquery-dev-script
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.d,DEV)
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.d_yyyymmdd,DEV)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.d,DEV),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.d_yyyymmdd,DEV),id)
-  - stacks:
-    - airflow3.4-ol2.20-warehouses
-    cases:
-    - google/bigquery-jobs
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.d,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.d_yyyymmdd,PROD)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.d,PROD),id)
-    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.d_yyyymmdd,PROD),id)
-  - stacks:
     - airflow3.4-ol2.20-teradata
     cases:
     - teradata/dev-all-statements
@@ -2056,9 +2141,27 @@ divergences:
     - urn:li:dataset:(urn:li:dataPlatform:teradata,raw.c_20240101,PROD)
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,marts.c,PROD),id)
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:teradata,raw.c_20240101,PROD),id)
+  - stacks:
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-dev-script
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.d,DEV)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.d_yyyymmdd,DEV)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.d,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.d_yyyymmdd,DEV),id)
+  - stacks:
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-jobs
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.d,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.d_yyyymmdd,PROD)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.d,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.d_yyyymmdd,PROD),id)
 - cause: bigquery-sql
   reason: We read a BigQuery job's whole SQL ourselves. Official has only what the provider reports where its extractor
-    is off or missing, or where the script has several statements.
+    is missing, or where the script has several statements.
   where:
   - stacks:
     - airflow2.11-ol2.11-warehouses
@@ -2116,10 +2219,8 @@ divergences:
       to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,DEV)
   - stacks:
     - airflow2.11-ol2.11-warehouses
-    - airflow3.4-ol2.20-warehouses
     cases:
     - google/bigquery-jobs
-    - google/bigquery-no-extractor
     added:
     - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.a,PROD)
     - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.b,PROD)
@@ -2149,62 +2250,63 @@ divergences:
     - of: urn:li:dataProcessInstance:fb9ddde831de325b1a2786b664a1f12a
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.b,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),bad_template)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),bad_template)
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),destination)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
+    - of: urn:li:dataProcessInstance:07c019356c1a0dbd3d6f34687f04a3ec
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
+    - of: urn:li:dataProcessInstance:07c019356c1a0dbd3d6f34687f04a3ec
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
+    - of: urn:li:dataProcessInstance:fe88bbee0f64e90519595e448d016bc5
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
   - stacks:
-    - airflow2.11-ol2.11-warehouses
+    - airflow3.4-ol2.20-warehouses
     cases:
     - google/bigquery-jobs
     added:
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),bad_template)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.a,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.b,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.a,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.b,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),script)
       edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),bad_template)
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.a,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),script)
+      edge: input
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.b,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),script)
       edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),destination)
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
-    - of: urn:li:dataProcessInstance:07c019356c1a0dbd3d6f34687f04a3ec
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
-    - of: urn:li:dataProcessInstance:07c019356c1a0dbd3d6f34687f04a3ec
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.a,PROD)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),script)
       edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
-    - of: urn:li:dataProcessInstance:fe88bbee0f64e90519595e448d016bc5
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.b,PROD)
+    - of: urn:li:dataProcessInstance:fb9ddde831de325b1a2786b664a1f12a
       edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
-  - stacks:
-    - airflow2.11-ol2.11-warehouses
-    - airflow3.4-ol2.20-warehouses
-    cases:
-    - google/bigquery-no-extractor
-    added:
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),bad_template)
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.a,PROD)
+    - of: urn:li:dataProcessInstance:fb9ddde831de325b1a2786b664a1f12a
       edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),bad_template)
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.b,PROD)
+    - of: urn:li:dataProcessInstance:fb9ddde831de325b1a2786b664a1f12a
       edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),destination)
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
-    - of: urn:li:dataProcessInstance:07c019356c1a0dbd3d6f34687f04a3ec
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.e,PROD)
-    - of: urn:li:dataProcessInstance:07c019356c1a0dbd3d6f34687f04a3ec
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.a,PROD)
+    - of: urn:li:dataProcessInstance:fb9ddde831de325b1a2786b664a1f12a
       edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.e,PROD)
-    - of: urn:li:dataProcessInstance:fe88bbee0f64e90519595e448d016bc5
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD)
+      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.b,PROD)
 - cause: asset-names
   reason: Official names an Asset by the host and the path of its URI. We name it as the platform's ingestion source
-    does, without the host, so a file on another host is taken for a local one.
+    does, without the host.
   where:
   - stacks:
     - airflow2.11-ol2.11
@@ -2218,8 +2320,6 @@ divergences:
       urn:li:dataset:(urn:li:dataPlatform:mysql,db.example:3306/shop/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:mysql,shop.orders,PROD)
       urn:li:dataset:(urn:li:dataPlatform:postgres,db.example:5432/shop/public/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
       urn:li:dataset:(urn:li:dataPlatform:postgres,db.example:5432/shop/public/refunds,PROD): urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD)
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out,PROD)
   - stacks:
     - airflow2.11-ol2.11
     - airflow3.4-ol2.20
@@ -2232,10 +2332,9 @@ divergences:
       urn:li:dataset:(urn:li:dataPlatform:mysql,db.example:3306/shop/orders,DEV): urn:li:dataset:(urn:li:dataPlatform:mysql,shop.orders,DEV)
       urn:li:dataset:(urn:li:dataPlatform:postgres,db.example:5432/shop/public/orders,DEV): urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV)
       urn:li:dataset:(urn:li:dataPlatform:postgres,db.example:5432/shop/public/refunds,DEV): urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,DEV)
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out,DEV)
-- cause: lacks-alias-inlet
-  reason: WE LACK THIS. Official makes a dataset of an alias that is an inlet.
+- cause: alias-inlet
+  reason: Official makes a dataset of an alias that is an inlet, which nothing writes and no source ingests. We
+    name the Asset that was last put behind the alias, and this one has none.
   where:
   - stacks:
     - airflow3.4-ol2.20
@@ -2271,279 +2370,51 @@ divergences:
     - urn:li:dataset:(urn:li:dataPlatform:adls,acct.dfs.core.windows.net/abfss,DEV)
     - urn:li:dataset:(urn:li:dataPlatform:wasb,acct.dfs.core.windows.net/wasb,DEV)
     - urn:li:dataset:(urn:li:dataPlatform:wasbs,acct.dfs.core.windows.net/wasbs,DEV)
-- cause: lacks-cleanup
-  reason: WE LACK THIS. Official soft-deletes removed flows and jobs when the DAG `Datahub_Cleanup` runs.
-  where:
-  - stacks:
-    - airflow2.11-ol2.11
-    - airflow3.4-ol2.20
-    cases:
-    - listener/cleanup
-    missing:
-    - of: urn:li:dataFlow:(airflow,gone,prod)
-      edge: removed
-      to: soft-deleted
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,gone,prod),load)
-      edge: removed
-      to: soft-deleted
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,kept,prod),removed)
-      edge: removed
-      to: soft-deleted
-  - stacks:
-    - airflow2.11-ol2.11
-    - airflow3.4-ol2.20
-    cases:
-    - listener/cleanup-instance
-    missing:
-    - of: urn:li:dataFlow:(airflow,emea.gone,DEV)
-      edge: removed
-      to: soft-deleted
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.gone,DEV),load)
-      edge: removed
-      to: soft-deleted
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.kept,DEV),removed)
-      edge: removed
-      to: soft-deleted
 - cause: no-such-dataset
-  reason: Official sends a table whose name is all `None`, the root folder, and a table of a hidden BigQuery dataset
-    whose name has slashes or no project. Ingestion creates none of them, so we leave them out.
-  where:
-  - stacks:
-    - airflow2.11-ol2.11
-    - airflow3.4-ol2.20
-    cases:
-    - listener/facet-schemes
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:trino,None.None,PROD)
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/hidden-datasets
-    - listener/hidden-prefix
-    - listener/local-files
-    - listener/raw-object-names
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:trino,None.None,PROD)
-  - stacks:
-    - airflow2.11-ol2.11
-    cases:
-    - listener/facet-schemes
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,_two.parts,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:file,/,PROD)
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/hidden-datasets
-    - listener/hidden-prefix
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,_two.parts,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme/_script/slashed,PROD)
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/local-files
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:file,/,PROD)
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/facet-schemes
-    - listener/local-files
-    - listener/raw-object-names
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,_two.parts,PROD)
-  - stacks:
-    - airflow2.11-ol2.11
-    cases:
-    - listener/facet-schemes
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme/_script/slashed,PROD)
-- cause: lacks-switches
-  reason: WE LACK THIS. Official has settings that turn its extractors off, keep OpenLineage's object names, leave
-    out local files, or choose which BigQuery datasets are hidden. We do not read them.
+  reason: Official sends a table whose name is all `None` or lacks a part, the root folder, and tables of hidden
+    BigQuery datasets, and keeps slashes in a BigQuery name. Ingestion creates none of them.
   where:
   - stacks:
     - airflow2.11-ol2.11
     cases:
     - listener/facet-schemes
     missing:
+    - urn:li:dataset:(urn:li:dataPlatform:trino,None.None,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,_two.parts,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:file,/,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme/_script/slashed,PROD)
     - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._results.anon,PROD)
     - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._script.anon,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:trino,hive.orders,PROD)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/facet-schemes
+    - listener/raw-object-names
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:trino,None.None,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,_two.parts,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:trino,hive.orders,PROD)
   - stacks:
     - airflow3.4-ol2.20
     cases:
     - listener/hidden-datasets
     - listener/hidden-prefix
     missing:
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._results.anon,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._script.anon,PROD)
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/facet-schemes
-    - listener/hidden-datasets
-    - listener/hidden-prefix
-    - listener/raw-object-names
-    added:
-    - urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:file,data/out.csv,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:file,data/out.csv,PROD)
-    - of: urn:li:dataProcessInstance:95e8ee471c492dd002097f18a566c0f7
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:file,data/in.csv,PROD)
-    - of: urn:li:dataProcessInstance:95e8ee471c492dd002097f18a566c0f7
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:file,data/out.csv,PROD)
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/hidden-prefix
-    added:
-    - urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.tmp_load.orders,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),tables)
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.tmp_load.orders,PROD)
-    - of: urn:li:dataProcessInstance:5a8b98d238ca4fc4143c96406472f258
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.tmp_load.orders,PROD)
-  - stacks:
-    - airflow2.11-ol2.11
-    cases:
-    - listener/no-extractors
-    added:
-    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:hive,marts.clicks,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:hive,raw.clicks,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),athena)
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),athena)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),facets)
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:hive,raw.clicks,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),facets)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:hive,marts.clicks,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
-    - of: urn:li:dataProcessInstance:27c6a5aff1b1cefa518a9c5898999727
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.s,PROD)
-    - of: urn:li:dataProcessInstance:27c6a5aff1b1cefa518a9c5898999727
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD)
-    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD)
-    - of: urn:li:dataProcessInstance:2e82c6d8201f0054ba35a50741c02a81
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD)
-    - of: urn:li:dataProcessInstance:eaae3278d085915b04d3e400a0c22001
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:hive,raw.clicks,PROD)
-    - of: urn:li:dataProcessInstance:eaae3278d085915b04d3e400a0c22001
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:hive,marts.clicks,PROD)
-  - stacks:
-    - airflow3.4-ol2.20
-    cases:
-    - listener/raw-object-names
+    - urn:li:dataset:(urn:li:dataPlatform:trino,None.None,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,_two.parts,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:trino,hive.orders,PROD)
     rewritten:
-      urn:li:dataset:(urn:li:dataPlatform:S3,/slashes/,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/slashes,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:abfs,abfs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfs,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:abfss,abfss,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/abfss,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:dbfs,/mnt/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:dbfs,mnt/orders,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:gcs,gcs/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gcs/orders,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:gs,gs/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,lake/gs/orders,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:s3,s3/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3/orders,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:s3a,s3a/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3a/orders,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:s3n,s3n/orders,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/s3n/orders,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:wasb,wasb,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasb,PROD)
-      urn:li:dataset:(urn:li:dataPlatform:wasbs,wasbs,PROD): urn:li:dataset:(urn:li:dataPlatform:abs,box/wasbs,PROD)
-    added:
-    - urn:li:dataset:(urn:li:dataPlatform:gcs,lake/out,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:gcs,lake/out,PROD)
-    - of: urn:li:dataProcessInstance:95e8ee471c492dd002097f18a566c0f7
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:gcs,lake/out,PROD)
-    missing:
-    - urn:li:dataset:(urn:li:dataPlatform:gs,out/,PROD)
+      urn:li:dataset:(urn:li:dataPlatform:bigquery,acme/_script/slashed,PROD): urn:li:dataset:(urn:li:dataPlatform:bigquery,acme._script.slashed,PROD)
   - stacks:
-    - airflow3.4-ol2.20-teradata
+    - airflow3.4-ol2.20
     cases:
-    - teradata/no-extractor
-    added:
-    - urn:li:dataset:(urn:li:dataPlatform:teradata,marts.a,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:teradata,marts.d,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:teradata,raw.a,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:teradata,raw.d,PROD)
-    - urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),bad_template)
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.d,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),bad_template)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.d,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),no_facets)
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),no_facets)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),one)
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),one)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),several)
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.a,PROD)
-    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,statements,prod),several)
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.a,PROD)
-    - of: urn:li:dataProcessInstance:4b25a554dff50d346840c62ea9a97c43
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.d,PROD)
-    - of: urn:li:dataProcessInstance:4b25a554dff50d346840c62ea9a97c43
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.d,PROD)
-    - of: urn:li:dataProcessInstance:7f0e20ed33b43e79af7c260521bf5aab
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,PROD)
-    - of: urn:li:dataProcessInstance:7f0e20ed33b43e79af7c260521bf5aab
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,PROD)
-    - of: urn:li:dataProcessInstance:889837504b16b1654d79c0da829dd1b1
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.orders,PROD)
-    - of: urn:li:dataProcessInstance:889837504b16b1654d79c0da829dd1b1
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.totals,PROD)
-    - of: urn:li:dataProcessInstance:e82bdcf7d5a4db5fd678bd92d8056b02
-      edge: input
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,raw.a,PROD)
-    - of: urn:li:dataProcessInstance:e82bdcf7d5a4db5fd678bd92d8056b02
-      edge: output
-      to: urn:li:dataset:(urn:li:dataPlatform:teradata,marts.a,PROD)
+    - listener/local-files
+    missing:
+    - urn:li:dataset:(urn:li:dataPlatform:trino,None.None,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:file,/,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:bigquery,_two.parts,PROD)
+    - urn:li:dataset:(urn:li:dataPlatform:trino,hive.orders,PROD)
 - cause: lost-worker
   reason: Official sends nothing of a run or a step that is failed from outside, unless it has the task's own definition.
     We end the run, and keep the job's lineage.
@@ -2590,8 +2461,9 @@ divergences:
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:mysql,crm.sales.orders,PROD),id)
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:mysql,crm.sales.totals,PROD),id)
     - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.sales.pairs,PROD),one)
-- cause: lacks-job-group
-  reason: Official tags a job with the group of an asset that has the job's name. We do not.
+- cause: job-group
+  reason: Official tags a job with the group of an asset that only has the job's name. We tag it with the groups
+    of the assets that it makes.
   where:
   - stacks:
     - dagster1.13
@@ -2703,3 +2575,470 @@ divergences:
       edge: column
       to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:generic,shop.sales.orders,PROD),id)
       note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:generic,shop.sales.totals,PROD),id)
+- cause: bare-install
+  reason: On Airflow 2.9 our cell has no extra `columns`, to prove the bare install. That sends no column lineage
+    from SQL.
+  where:
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - amazon/athena
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD),id)
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - postgres/cte
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),name)
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - postgres/dev-cluster
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV),SUM%28"o"."amount"%29)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV),name)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV),name)
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - postgres/insert-select
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),SUM%28"o"."amount"%29)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),name)
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - postgres/mixed-case
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.MixedCase,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD),id)
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - postgres/secrets
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),name)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - postgres/several-statements
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),id)
+  - stacks:
+    - airflow2.9-ol1.7
+    cases:
+    - sqlite/insert-select
+    missing:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),SUM%28"orders"."amount"%29)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),total)
+- cause: more-columns
+  reason: 'We trace columns where official has none or the wrong ones: by position in a known schema, through every
+    statement, MERGE and a job''s destination, and in an asset''s SQL.'
+  where:
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - amazon/athena
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena,prod),insert)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD),amount)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,athena,prod),insert)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,other.s,PROD),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:athena,dw.t,PROD),id)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - postgres/cte
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),total)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),total)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,cte,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),total)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - postgres/dev-cluster
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV),total)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.dev_cluster,DEV),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,DEV),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,DEV),total)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - postgres/insert-select
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),total)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),total)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - postgres/merge
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,merge,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),amount)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,merge,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),customer)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),customer)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,merge,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),id)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - postgres/secrets
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,secrets,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - postgres/several-statements
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),total)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,several_statements,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.refunds,PROD),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.totals,PROD),total)
+  - stacks:
+    - airflow2.10-ol2.0
+    - airflow2.11-ol1.8
+    - airflow2.11-ol2.11
+    cases:
+    - sqlite/insert-select
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),customer)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),total)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),total)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD),customer)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),customer)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/cluster
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,DEV),note)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV),name)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,DEV),sql)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,DEV),name)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,DEV),note)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/every-task
+    - listener/no-assets
+    - listener/no-athena-extractor
+    - listener/no-executions
+    - listener/no-materializing
+    - listener/no-owners
+    - listener/no-tags
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+  - stacks:
+    - airflow2.11-ol2.11
+    cases:
+    - listener/no-parser-patch
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+  - stacks:
+    - airflow2.11-ol2.11
+    - airflow3.4-ol2.20
+    cases:
+    - listener/platform-instance
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,emea.every_task,prod),sql)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    cases:
+    - google/bigquery-destination
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.totals,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.totals,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_destination,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.totals,PROD),amount)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_destination,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.totals,PROD),id)
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-dev-script
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.c,DEV),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,DEV),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,DEV),destination)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,DEV),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.c,DEV),id)
+  - stacks:
+    - airflow2.11-ol2.11-warehouses
+    cases:
+    - google/bigquery-jobs
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.c,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),destination)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.c,PROD),id)
+  - stacks:
+    - airflow3.0-ol2.6
+    - airflow3.1-ol2.11
+    - airflow3.2-ol2.17
+    - airflow3.3-ol2.20
+    - airflow3.4-ol2.20
+    cases:
+    - sqlite/insert-select
+    added:
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,insert_select,prod),fill_totals)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD),total)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/no-extractors
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+  - stacks:
+    - airflow3.4-ol2.20
+    cases:
+    - listener/no-parser-patch
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.customers,PROD),name)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.audit,PROD),note)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),amount)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,every_task,prod),sql)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.public.orders,PROD),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:postgres,shop.archive.orders,PROD),id)
+  - stacks:
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-destination
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.totals,PROD),amount)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.totals,PROD),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_destination,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.totals,PROD),amount)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_destination,prod),load)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.orders,PROD),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.totals,PROD),id)
+  - stacks:
+    - airflow3.4-ol2.20-warehouses
+    cases:
+    - google/bigquery-jobs
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.c,PROD),id)
+    - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,bigquery_jobs,prod),destination)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.c,PROD),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.marts.c,PROD),id)
+  - stacks:
+    - dagster1.10
+    - dagster1.11
+    - dagster1.12
+    - dagster1.13
+    - dagster1.13-newest
+    - dagster1.7
+    - dagster1.9
+    cases:
+    - dagster/sql-metadata
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,prod.snowflake.shop.marts.totals,PROD),name)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,prod.snowflake.shop.marts.totals,PROD),total)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.customers,PROD),name)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,PROD),amount)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.snowflake.shop.marts.totals,PROD)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.customers,PROD),name)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,prod.snowflake.shop.marts.totals,PROD),name)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,prod.snowflake.shop.marts.totals,PROD)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:snowflake,shop.raw.orders,PROD),amount)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,prod.snowflake.shop.marts.totals,PROD),total)
+  - stacks:
+    - dagster1.13
+    - dagster1.13-newest
+    cases:
+    - sensor/cloud
+    - sensor/dependencies
+    - sensor/every-step
+    - sensor/no-links
+    - sensor/platform-instance
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.x,QA),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,qa.bigquery.acme.marts.report,PROD),id)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,qa.bigquery.acme.marts.report,PROD)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.x,QA),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,qa.bigquery.acme.marts.report,PROD),id)
+  - stacks:
+    - dagster1.13
+    - dagster1.13-newest
+    cases:
+    - sensor/env
+    added:
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.x,QA),id)
+    - urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,qa.bigquery.acme.marts.report,DEV),id)
+    - of: urn:li:dataset:(urn:li:dataPlatform:dagster,qa.bigquery.acme.marts.report,DEV)
+      edge: column
+      to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.x,QA),id)
+      note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,qa.bigquery.acme.marts.report,DEV),id)

@@ -79,6 +79,7 @@ CASES = {
         ),
         "INSERT INTO t (x, y) SELECT p, q FROM s, unnest(s.a, s.b) AS u (p, q)": "s.a>t.x s.b>t.y",
         "INSERT INTO t (x, y) SELECT id, p FROM s, unnest(a) AS u (p)": "s.a>t.y s.id>t.x",
+        "INSERT INTO t (x) SELECT a FROM (SELECT a FROM s) JOIN (SELECT b FROM r) ON true": "s.a>t.x",
         # Each of these would be a guess.
         "INSERT INTO t SELECT a FROM s": "",
         "INSERT INTO t (x) SELECT a FROM p.known JOIN q.known ON true": "",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from urnproof_emitters import naming, sql, urns
+from urnproof_emitters import naming, schemas, sql, urns
 from urnproof_emitters.airflow.operator_lineage import Observed
 from urnproof_emitters.airflow.sources.facets import Facets
 from urnproof_emitters.edges import ColumnEdge
@@ -61,7 +61,7 @@ class _Finder:
     def from_script(
         self, followed: sql.Followed, located: Mapping[Table, str], destination: Table | None
     ) -> Columns:
-        def schemas(tables: Collection[Table]) -> dict[Table, Sequence[str]]:
+        def known(tables: Collection[Table]) -> dict[Table, Sequence[str]]:
             wanted = {table: located[table] for table in tables if table in located}
             try:
                 self._stored = self._read_schemas(set(wanted.values()))
@@ -71,7 +71,7 @@ class _Finder:
             told = {self._seen.of_facets.get(name): held for name, held in self._told.schemas.items()}
             return {table: told.get(urn) or self._stored.get(urn, ()) for table, urn in wanted.items()}
 
-        traced = columns.trace(followed, schemas, destination)
+        traced = columns.trace(followed, known, destination)
         named = (
             [self._field(located.get(column.table), column.name) for column in edge] for edge in traced.edges
         )
@@ -79,10 +79,7 @@ class _Finder:
         return Columns(edges, traced.incomplete or self._doubt)
 
     def _field(self, dataset: str | None, name: str) -> str | None:
-        if not dataset:
-            return None
-        stored = (known for known in self._stored.get(dataset, ()) if known.lower() == name.lower())
-        return urns.field(dataset, next(stored, None) or naming.column(urns.dataset_parts(dataset)[0], name))
+        return dataset and urns.field(dataset, schemas.spelled(dataset, name, self._stored))
 
 
 def find(

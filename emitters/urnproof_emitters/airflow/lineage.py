@@ -52,12 +52,15 @@ def declared(task: Any) -> tuple[list[Any], list[Any]]:
 
 def is_slow(settings: Settings, task: Any) -> bool:
     """Whether collecting lineage will call the operator's own code, which may take long."""
-    is_wanted = settings.enable_extractors and settings.enable_openlineage_facets
+    # As with DataHub's plugin, which takes facets through its extractors only on Airflow 2.
+    is_wanted = settings.enable_openlineage_facets and (settings.enable_extractors or versions.AIRFLOW_3)
     return is_wanted and facets.may_tell(task) and not _has_own_names(settings, task)
 
 
 def _has_own_names(settings: Settings, task: Any) -> bool:
-    return settings.dataset_naming != "official" and transfers.copies_files(task)
+    return (
+        settings.enable_extractors and settings.dataset_naming != "official" and transfers.copies_files(task)
+    )
 
 
 def _listed(iolets: Any) -> list[Any]:
@@ -95,10 +98,12 @@ class Collector:
                 self._bounded("inlets and outlets", _OWN_SECONDS, partial(self._declared, inlets, outlets))
             )
         settings, task = self._settings, self._task
-        if outcome == "SKIPPED" or not settings.enable_extractors:
+        if outcome == "SKIPPED":
             return lineage
-        is_transfer = transfers.may_name(task) and (
-            _has_own_names(settings, task) or not facets.has_method(task)
+        is_transfer = (
+            settings.enable_extractors
+            and transfers.may_name(task)
+            and (_has_own_names(settings, task) or not facets.has_method(task))
         )
         if self._is_slow or (not is_transfer and statements.may_have_sql(settings, task)):
             lineage.varies = True

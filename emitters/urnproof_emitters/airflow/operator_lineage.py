@@ -75,11 +75,8 @@ def combine(
             spelling = {_identity(found): found for side in sides for found in side if _ignores_case(found)}
             files = (followed.parsed.loaded, followed.parsed.unloaded)
             for side, own, uris in zip(sides, parsed, files, strict=True):
-                for addition in list(_additions(side, own)):
-                    if addition.found:
-                        side.append(spelling.setdefault(_identity(addition.found), addition.found))
-                    else:
-                        doubt = doubt or f"no default database or schema is known for {addition.ending}"
+                unplaced = _supplement(side, own, spelling)
+                doubt = doubt or unplaced
                 side += (namer.from_uri(naming.folder_of_pattern(uri)) for uri in uris)
             doubts.append(f"SQL: {doubt}")
             if followed.parsed.incomplete and not script.legacy:
@@ -110,6 +107,17 @@ def _parse(settings: Settings, namer: Namer, script: Script) -> tuple["Followed"
     followed = unread if script.legacy else sql.follow(script.sql, dialect)
     sides = followed.parsed.reads, [*followed.parsed.writes, *filter(None, [script.destination])]
     return followed, [[_resolved(namer, script, table) for table in side] for side in sides]
+
+
+def _supplement(side: list[Found], parsed: list[_Parsed], spelling: dict[Identity, Found]) -> str | None:
+    """Add the parser's tables to a side, and note their spelling. Returns why one could not be named."""
+    doubt = None
+    for addition in list(_additions(side, parsed)):
+        if addition.found:
+            side.append(spelling.setdefault(_identity(addition.found), addition.found))
+        else:
+            doubt = doubt or f"no default database or schema is known for {addition.ending}"
+    return doubt
 
 
 def _ignores_case(found: Found) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
-from urnproof_emitters import naming, platforms, sql, time_limit, urns
+from urnproof_emitters import naming, platforms, schemas, sql, time_limit, urns
 from urnproof_emitters.edges import ColumnEdge
 from urnproof_emitters.sql import Table, columns
 
@@ -32,7 +32,8 @@ class AssetSql:
         self.doubt = parsed.incomplete
         self._urns = {name: urn for name in (*parsed.reads, *parsed.writes) if (urn := self._urn(name))}
         self.reads, self.writes = (
-            {self._urns[name] for name in names if name in self._urns} | set(map(self._file, uris))
+            {self._urns[name] for name in names if name in self._urns}
+            | set(filter(None, map(self._file, uris)))
             for names, uris in ((parsed.reads, parsed.loaded), (parsed.writes, parsed.unloaded))
         )
 
@@ -47,8 +48,10 @@ class AssetSql:
         # The key or the converter may spell the asset's own table in another case.
         return self._table if urn.lower() == self._table.lower() else urn
 
-    def _file(self, uri: str) -> str:
-        return urns.dataset(*naming.from_uri(naming.folder_of_pattern(uri))[:2], self._env)
+    def _file(self, uri: str) -> str | None:
+        named = naming.from_uri(naming.folder_of_pattern(uri))
+        self.doubt = self.doubt or named.unknown or None
+        return None if named.unknown else urns.dataset(named.platform, named.name, self._env)
 
     @property
     def tables(self) -> set[str]:
@@ -64,22 +67,18 @@ class AssetSql:
         """The edges from other tables into the asset's columns, and whether they are all."""
         if seconds <= 0:
             return set(), False
-        located = self._urns
+        located, sources = self._urns, self.tables - self.writes - {self._table}
 
         def known(tables: Collection[Table]) -> dict[Table, Sequence[str]]:
-            return {table: stored.get(self._urns.get(table, ""), ()) for table in tables}
+            return {table: stored.get(located.get(table, ""), ()) for table in tables}
 
         def spelled(column: columns.Column) -> str:
-            names = stored.get(self._urns.get(column.table, ""), ())
-            fitting = (name for name in names if name.lower() == column.name.lower())
-            return next(fitting, None) or naming.column(self._platform, column.name)
+            return schemas.spelled(located[column.table], column.name, stored)
 
-        trace = partial(columns.trace, self._followed, known)
         try:
-            traced = time_limit.within(seconds, trace)
+            traced = time_limit.within(seconds, partial(columns.trace, self._followed, known))
         except TimeoutError:
             return set(), False
-        sources = self.tables - self.writes - {self._table}
         edges = {
             (urns.field(located[source.table], spelled(source)), urns.field(asset, spelled(filled)))
             for source, filled in traced.edges

@@ -44,6 +44,8 @@ class Script(NamedTuple):
 
 
 def may_have_sql(settings: Settings, task: Any) -> bool:
+    if not settings.enable_extractors:
+        return False
     switches = {
         "AthenaOperator": settings.extract_athena_operator,
         "BigQueryInsertJobOperator": settings.extract_bigquery_insert_job_operator,

@@ -42,6 +42,13 @@ class Placer:
         for call in query.find_all(exp.Anonymous):
             if self._dialect == "clickhouse" and call.name.lower().startswith(("dict", "joinget")):
                 call.set("expressions", call.expressions[1:])
+        for number, inner in enumerate(list(query.find_all(exp.Subquery))):
+            if (
+                isinstance(inner.parent, exp.From | exp.Join)
+                and isinstance(inner.this, exp.Query)
+                and not inner.alias
+            ):
+                inner.set("alias", exp.TableAlias(this=exp.to_identifier(f"query {number}", quoted=True)))
         for scope in traverse_scope(query):
             if isinstance(scope.expression, exp.Select):
                 self._prepare_select(scope)

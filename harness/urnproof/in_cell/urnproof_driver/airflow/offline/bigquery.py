@@ -1,7 +1,6 @@
 """BigQuery's API, under the real client. It has each table that is asked for, and the jobs of the tasks."""
 
 import copy
-import itertools
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,7 +11,6 @@ _KEYS = ("projectId", "datasetId", "tableId")
 # BigQuery keeps a query's rows and a script's temporary tables in hidden datasets, whose names are random.
 _HIDDEN_DATASET = "_results"
 
-_numbers = itertools.count(1)
 # Those of the task that is running. Its plugin has asked for them before the next one starts.
 _jobs: dict[str, Message] = {}
 _columns: dict[tuple[str, ...], list[str]] = {}
@@ -53,7 +51,7 @@ def _has_columns(reference: Message, columns: Iterable[str]) -> None:
 
 
 def _job(project: str, kind: str, settings: Message, **statistics: Any) -> Message:
-    reference = {"projectId": project, "jobId": f"job_{next(_numbers)}"}
+    reference = {"projectId": project, "jobId": f"job_{len(_jobs) + 1}"}
     job = {
         "jobReference": reference,
         "configuration": {"jobType": kind.upper(), kind: settings},
