@@ -785,6 +785,9 @@ divergences:
     - of: urn:li:dataJob:(urn:li:dataFlow:(airflow,facet_schemes,prod),stores)
       edge: output
       to: urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out.csv,PROD)
+    - of: urn:li:dataProcessInstance:95e8ee471c492dd002097f18a566c0f7
+      edge: output
+      to: urn:li:dataset:(urn:li:dataPlatform:file,nas/data/out.csv,PROD)
   - stacks:
     - airflow3.4-ol2.20
     cases:
