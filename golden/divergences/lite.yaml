@@ -772,8 +772,8 @@ divergences:
     missing:
     - urn:li:dataset:(urn:li:dataPlatform:mysql,totals,PROD)
     violations:
-    - 'missing: load reads starrocks,eu.shop.orders,DEV'
-    - 'missing: load writes starrocks,eu.shop.totals,DEV'
+    - 'missing: load reads starrocks,eu.default_catalog.shop.orders,DEV'
+    - 'missing: load writes starrocks,eu.default_catalog.shop.totals,DEV'
     - 'wrong: load reads mysql,shop.orders'
     - 'wrong: load writes mysql,shop.Totals'
     - 'wrong: load writes mysql,shop.totals'

@@ -370,8 +370,8 @@ divergences:
   - cases:
     - mysql/starrocks
     violations:
-    - 'missing: load reads starrocks,eu.shop.orders,DEV'
-    - 'missing: load writes starrocks,eu.shop.totals,DEV'
+    - 'missing: load reads starrocks,eu.default_catalog.shop.orders,DEV'
+    - 'missing: load writes starrocks,eu.default_catalog.shop.totals,DEV'
     - 'wrong: load reads mysql,orders'
     - 'wrong: load writes mysql,totals'
 - cause: secret-in-sql
