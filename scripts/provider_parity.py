@@ -12,8 +12,9 @@ from urnproof.gms.replay import read_snapshots
 from urnproof.results import merge
 
 NEEDED = {"airflow2.9-ol1.7", "airflow2.11-ol2.11", "airflow2.11-ol2.20"}
-# Airflow 2 removes the container from an Azure Asset's URI, so these are compared within a major release.
-BY_MAJOR_RELEASE = ("listener/asset-schemes", "listener/asset-schemes-dev")
+# These are compared within a major release. Airflow 2 removes the container from an Azure Asset's URI, and
+# only there does `enable_extractors` turn facets off.
+BY_MAJOR_RELEASE = ("listener/asset-schemes", "listener/asset-schemes-dev", "listener/no-extractors")
 
 
 def main(path: Path) -> int:
