@@ -92,7 +92,7 @@ COMMON = {
     ),
     "parameter": (
         sql("")[0],
-        {"conn_id": "shop", "sql": "DELETE FROM t WHERE id = %s", "parameters": [PULL + " }}"]},
+        {"conn_id": "shop", "sql": "DELETE FROM t WHERE id = $1", "parameters": [PULL + " }}"]},
         "> postgres,shop.public.t",
     ),
     "content": (

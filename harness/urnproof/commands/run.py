@@ -29,7 +29,7 @@ from urnproof.runner.session import Session
 from urnproof.services.pool import Services
 from urnproof.suite import unchecked
 from urnproof.suite.cases import INGESTION, Case, Outage, UserPipelines
-from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell
+from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell, distribution
 from urnproof.suite.suite import Pair, Plan, Selection, Suite
 
 
@@ -97,7 +97,8 @@ class Check:
             if pair.cell.stack not in cells:
                 cells[pair.cell.stack] = user_plugin.replace(self.suite.matrix, pair.cell, wanted)
         for given, requirement in zip(self.emitters, wanted, strict=True):
-            if not any(requirement in cell.requirements for cell in cells.values()):
+            name = distribution(requirement)
+            if not any(name in map(distribution, cell.requirements) for cell in cells.values()):
                 raise InputError(f"--emitter: {given} is the plugin of none of the selected cells")
         replaced = {
             (pair.cell.stack, pair.case.name): dataclasses.replace(pair, cell=cells[pair.cell.stack])

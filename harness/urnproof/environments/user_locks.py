@@ -42,6 +42,8 @@ _COMPILED = (
 )
 # Earlier releases were built for NumPy 1 and do not say so. With NumPy 2 they fail at import.
 _SOUND_WITH_NUMPY_2 = {"pandas": "2.1.2", "pyarrow": "15", "scikit-learn": "1.3.1", "shapely": "2.0.3"}
+# From this release on, pyarrow needs NumPy 2 and does not say so.
+_PYARROW_FOR_NUMPY_2 = 26
 
 
 class _Outcome(msgspec.Struct):
@@ -146,7 +148,9 @@ def _settled(cell: Cell, installer: Installer, preferred: Pins, shared: Pins) ->
     if cell.spec.latest or any("@" in line for line in asked):
         return _with(cell, search())
     given = (cell.spec.python, cell.spec.without, cell.wishes, cell.overruled, _pins(cell), preferred, shared)
-    folder = cache.folder(f"resolved/{digest(*asked, repr(given))}", keep, installer.processes)
+    folder = cache.folder(
+        f"resolved/{digest(*asked, repr(given), str(_PYARROW_FOR_NUMPY_2))}", keep, installer.processes
+    )
     return _with(cell, msgspec.json.decode((folder / "settled.json").read_bytes(), type=_Outcome))
 
 
@@ -170,6 +174,11 @@ def _has_wrong_numpy(pins: Pins) -> bool:
     return pins.get("numpy", "").startswith("2.") and any(old)
 
 
+def _has_wrong_pyarrow(pins: Pins) -> bool:
+    major = pins.get("pyarrow", "").partition(".")[0]
+    return pins.get("numpy", "").startswith("1.") and major.isdigit() and int(major) >= _PYARROW_FOR_NUMPY_2
+
+
 def _search(cell: Cell, installer: Installer, preferred: Pins, shared: Pins) -> _Outcome:
     wished = _exact([*cell.constraints.splitlines(), *cell.wishes])
     is_foreign, is_tied = _is_for_another_major_release(cell), cell.spec.producer.is_tied_to_major_release
@@ -187,8 +196,11 @@ def _search(cell: Cell, installer: Installer, preferred: Pins, shared: Pins) -> 
             insist=_text(insist),
             options=[f"--only-binary={name}" for name in _COMPILED],
         )
-        if _has_wrong_numpy(locks.pins(lock := resolve(keep=constraints), cell.spec.python)):
-            lock = resolve(keep=f"{constraints}\nnumpy<2")
+        keep = constraints
+        if _has_wrong_numpy(locks.pins(lock := resolve(keep=keep), cell.spec.python)):
+            lock = resolve(keep=(keep := f"{keep}\nnumpy<2"))
+        if _has_wrong_pyarrow(locks.pins(lock, cell.spec.python)):
+            lock = resolve(keep=f"{keep}\npyarrow<{_PYARROW_FOR_NUMPY_2}")
         return _Outcome(list(kept), constraints, lock)
 
     locked = {**preferred, **_pins(cell)}
