@@ -9,12 +9,17 @@ from pathlib import Path
 
 from one_line_faults import Fault
 
-_COPIED = ("docs", "emitters", "fixtures", "golden", "tests")
+# The harness too, as `capture` builds the emitter of the project that the harness is in.
+_COPIED = ("docs", "emitters", "fixtures", "golden", "harness", "tests")
 # The start of a file's path in the package -> the tests that run it under an orchestrator, quickest first.
 _IN_CELLS = {
-    ("airflow/operators/", "airflow/hooks", "datahub_client"): ["test_operators.py"],
-    ("airflow/", "outbox", "schemas"): ["test_reported_faults.py", "test_listener.py"],
-    ("dagster/", "datahub_client"): ["test_sensor.py"],
+    ("airflow/operators/", "airflow/hooks", "datahub_client"): ["emitters/test_operators.py"],
+    ("airflow/", "outbox", "schemas"): [
+        "commands/test_operator_families.py",
+        "emitters/test_reported_faults.py",
+        "emitters/test_listener.py",
+    ],
+    ("dagster/", "datahub_client"): ["emitters/test_sensor.py"],
 }
 # A fault can make a test wait for good.
 _SECONDS = 300
@@ -32,11 +37,7 @@ class EmitterTests:
         """The first test that fails with the fault. It must pass without."""
         inner = fault.file.partition("/")[2]
         files = [name for starts, names in _IN_CELLS.items() if inner.startswith(starts) for name in names]
-        chosen = (
-            [f"tests/emitters/{name}" for name in files]
-            if in_cells
-            else ["tests/emitters", "-m", "not cells"]
-        )
+        chosen = [f"tests/{name}" for name in files] if in_cells else ["tests/emitters", "-m", "not cells"]
         path = self._root / "emitters" / fault.file
         source = path.read_bytes()
         try:
@@ -49,7 +50,8 @@ class EmitterTests:
         return failed
 
     def _failure(self, chosen: list[str]) -> str | None:
-        env = os.environ | {"PYTHONPATH": str(self._root / "emitters"), "PYTHONDONTWRITEBYTECODE": "1"}
+        packages = os.pathsep.join(str(self._root / name) for name in ("emitters", "harness"))
+        env = os.environ | {"PYTHONPATH": packages, "PYTHONDONTWRITEBYTECODE": "1"}
         command = [sys.executable, "-m", "pytest", "--exitfirst", "--quiet", "--tb=no", "-rfE", *chosen]
         try:
             finished = subprocess.run(
