@@ -90,11 +90,7 @@ def scroll(store: Store, request: Scroll) -> Value:
             if field == "urn":
                 return urn
             if field == "dataFlow":
-                return (
-                    urn[len("urn:li:dataJob:(") : urn.rfind("),") + 1]
-                    if urn.startswith("urn:li:dataJob:")
-                    else None
-                )
+                return urns.parent(urn) if urns.entity_type(urn) == "dataJob" else None
             if field not in _INDEXED:
                 raise Unsupported(f"a filter on '{field}'")
             aspect, name = _INDEXED[field]
