@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Literal
 
 from one_line_faults import Fault
 
@@ -33,11 +34,15 @@ class EmitterTests:
         for name in ("matrix.yaml", "pyproject.toml"):
             shutil.copy(project / name, scratch)
 
-    def first_to_catch(self, fault: Fault, *, in_cells: bool) -> str | None:
-        """The first test that fails with the fault. It must pass without."""
+    def first_to_catch(self, fault: Fault, kind: Literal["parser", "plain", "in cells"]) -> str | None:
+        """The first test of this kind that fails with the fault. It must pass without."""
         inner = fault.file.partition("/")[2]
         files = [name for starts, names in _IN_CELLS.items() if inner.startswith(starts) for name in names]
-        chosen = [f"tests/{name}" for name in files] if in_cells else ["tests/emitters", "-m", "not cells"]
+        chosen = {
+            "parser": ["tests/emitters", "-k", "test_sql and not oldest"] * inner.startswith("sql/"),
+            "plain": ["tests/emitters", "-m", "not cells", "-k", "not test_sql"],
+            "in cells": [f"tests/{name}" for name in files],
+        }[kind]
         path = self._root / "emitters" / fault.file
         source = path.read_bytes()
         try:

@@ -31,6 +31,7 @@ from urnproof.commands.run import Check
 from urnproof.environments import virtualenv
 from urnproof.environments.installer import Installer
 from urnproof.errors import UrnproofError
+from urnproof.files import write_atomically
 from urnproof.processes import Processes
 from urnproof.results.reach import Reach, Sources
 from urnproof.runner import measuring, session
@@ -75,13 +76,14 @@ class Bench:
         self._end_sessions(lasting_too=is_early)
         try:
             if fault and path:
-                path.write_bytes(fault.applied(self.sources[fault.file]))
+                # A new file, as uv links all files that have the same content, in every environment.
+                write_atomically(path, fault.applied(self.sources[fault.file]))
                 for compiled in path.parent.glob(f"__pycache__/{path.stem}.*"):
                     compiled.unlink()
             return self._first_to_fail(pairs)
         finally:
             if fault and path:
-                path.write_bytes(self.sources[fault.file])
+                write_atomically(path, self.sources[fault.file])
             self._end_sessions(lasting_too=is_early)
 
     def _end_sessions(self, *, lasting_too: bool) -> None:
@@ -134,7 +136,7 @@ def installed(cell: Cell, processes: Processes) -> Sources:
 
 
 def private_wheel(cell: Cell, folder: Path) -> str:
-    """A wheel of the cell's plugin. One more file makes it unique, so no other run shares its files."""
+    """A wheel of the cell's plugin. One more file makes it unique, so no other run shares its folder."""
     with Processes() as processes:
         root = installed(cell, processes).root
     [metadata] = root.glob(f"{(cell.distribution or '').replace('-', '_')}-*.dist-info")
@@ -235,18 +237,17 @@ def main(
         caught = 0
         for fault in drawn(bench.sources, seed, number):
             likeliest = reaching(fault, bench.sources[fault.file], plan, reach)[:most]
-            pairs = [] if fault.harmless else likeliest
+            name = tests.first_to_catch(fault, "parser") if tests and not fault.harmless else None
+            pairs = [] if fault.harmless or name else likeliest
             catcher = bench.first_to_catch(fault, pairs)
             # A case that fails by itself, on a busy machine, has caught nothing.
             if catcher and bench.first_to_catch(None, [catcher]):
                 raise click.ClickException(
                     f"{catcher.case.name} does not pass without a fault: {bench.last_cause}"
                 )
-            name = catcher.case.name if catcher else None
+            name = catcher.case.name if catcher else name
             if tests and not (name or fault.harmless):
-                name = tests.first_to_catch(fault, in_cells=False) or tests.first_to_catch(
-                    fault, in_cells=True
-                )
+                name = tests.first_to_catch(fault, "plain") or tests.first_to_catch(fault, "in cells")
             caught += bool(name)
             survived = f"SURVIVED {len(pairs)} cases" if pairs else "SURVIVED: no case reaches it"
             outcome = f"caught by {name}" if name else survived

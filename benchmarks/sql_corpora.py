@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +10,9 @@ from typing import Any, NamedTuple
 # The corpus's names for dialects -> DataHub's platforms. Its plain SQL is read as Postgres's.
 _PLATFORMS = {"ansi": "postgres", "non-validating": "postgres", "sparksql": "databricks", "tsql": "mssql"}
 _NO_SCHEMA = "<default>."
+_RESULT = "result"
+_RUST_TEXT = r'(?:r#"(.*?)"#|"((?:[^"\\]|\\.)*)")'
+_RUST_COLUMN = re.compile(r'(descendant: )?ColumnMeta \{\s*origin: (.*?),\s*name: "([^"]*)"', re.DOTALL)
 
 
 class Sample(NamedTuple):
@@ -112,3 +116,34 @@ def _dialect(test: Any, given: ast.expr | None) -> str:
     if isinstance(given, ast.Name):
         return str(ast.literal_eval(test.decorator_list[0].args[1])[0])
     return str(ast.literal_eval(given)) if given else "ansi"
+
+
+def openlineage(checkout: Path) -> Iterator[Sample]:
+    """The tests of its parser's column lineage. A plain query is made to create a table, to have a target.
+
+    An edge into a column that has no name, or from one whose table the test leaves open, is left out. So is
+    an INSERT into several tables, as its test does not say which gets a column.
+    """
+    for path in sorted((checkout / "integration/sql/impl/tests/column_lineage").glob("tests_*.rs")):
+        for test in path.read_text().split("#[test]")[1:]:
+            call = re.search(rf'test_sql(?:_dialect)?\(\s*{_RUST_TEXT}(?:,\s*"(\w+)")?', test, re.DOTALL)
+            if not call or "descendant:" not in test:
+                continue
+            sql = call[1] or call[2].replace('\\"', '"').replace("\\\n", "")
+            if re.match(r"(?i)insert (all|first)", sql):
+                continue
+            edges, target = [], ["", ""]
+            for is_target, origin, name in _RUST_COLUMN.findall(test):
+                table = ".".join(re.findall(r'"([^"]*)"', origin)).lower()
+                if is_target:
+                    target = [table or _RESULT, name]
+                elif table and not re.fullmatch(r"_\d+", target[1]):
+                    edges.append([table, name, *target])
+            if written := re.search(
+                r"(?i)\b(?:insert into|create (?:or replace )?(?:table|view)) (\w+)", sql
+            ):
+                edges = [[*edge[:2], written[1].lower(), edge[3]] for edge in edges]
+            else:
+                sql = f"CREATE TABLE {_RESULT} AS {sql}"
+            name = f"{path.stem}.{test.split()[1]}"
+            yield Sample(name, sql, call[3] or "postgres", [None, None], {}, [], [], edges)

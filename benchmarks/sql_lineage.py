@@ -1,6 +1,6 @@
-"""Our tables and column edges beside those of DataHub's parser, on the tests of two other projects.
+"""Our tables and column edges beside those of DataHub's parser, on the tests of three other projects.
 
-    python benchmarks/sql_lineage.py DATAHUB_CHECKOUT SQLLINEAGE_CHECKOUT [--misses]
+    python benchmarks/sql_lineage.py DATAHUB_CHECKOUT SQLLINEAGE_CHECKOUT OPENLINEAGE_CHECKOUT [--misses]
 
 See docs/performance.md for the commits and the method.
 """
@@ -125,14 +125,16 @@ def report(title: str, samples: Sequence[Sample], theirs: Sequence[Answer], *, m
 @click.command()
 @click.argument("datahub", type=click.Path(exists=True, path_type=Path))
 @click.argument("sqllineage", type=click.Path(exists=True, path_type=Path))
+@click.argument("openlineage", type=click.Path(exists=True, path_type=Path))
 @click.option("--misses", is_flag=True, help="List the statements on which ours differs.")
-def main(datahub: Path, sqllineage: Path, *, misses: bool) -> None:
+def main(datahub: Path, sqllineage: Path, openlineage: Path, *, misses: bool) -> None:
     logging.getLogger("sqlglot").setLevel(logging.ERROR)
     plain = list(sql_corpora.sqllineage(sqllineage))
     corpora = {
         "DataHub's goldens, no schema": list(sql_corpora.datahub(datahub)),
         "sqllineage, no schema": plain,
         "sqllineage, targets' columns known": [*map(with_target_columns, plain)],
+        "OpenLineage, no schema": list(sql_corpora.openlineage(openlineage)),
     }
     theirs = iter(official([sample for samples in corpora.values() for sample in samples]))
     print("| Corpus | Parser | Tables | Column recall | Column precision |\n" + "| --- " * 5 + "|")

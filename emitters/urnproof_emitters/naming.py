@@ -34,6 +34,15 @@ class Dataset(NamedTuple):
     def is_local_file(self) -> bool:
         return self.platform == "file" and not self.host
 
+    @property
+    def schema(self) -> str:
+        return self.name.rpartition(".")[0].rpartition(".")[2]
+
+    @property
+    def is_system_table(self) -> bool:
+        """Whether it is one of Postgres's own, which ingestion skips."""
+        return self.schema == "pg_catalog"
+
 
 class Recipe(NamedTuple):
     """What a user has said of a server: the platform that it is ingested as, and its default names."""
@@ -137,9 +146,7 @@ def _written_table(platform: str, name: str, host: str, recipe: Recipe) -> Datas
     parts = ["" if part == "None" else part for part in parts_of(name)]
     if platform == "bigquery":
         # One pair of quotes may hold several parts, and the id of a project in a domain holds a dot.
-        parts = ".".join(parts).rsplit(".", 2 if ":" in name else -1)
-        if len(parts) > 1 and parts[-2].upper() == "INFORMATION_SCHEMA":
-            parts[-2:] = [".".join(parts[-2:])]
+        parts = platforms.with_bigquery_views(".".join(parts).rsplit(".", 2 if ":" in name else -1))
     if len(parts) == 3 and not parts[1] and TABLES[platform].depth == 3:
         parts[1] = TABLES[platform].schema or ""
     else:

@@ -40,7 +40,7 @@ class Parcel(NamedTuple):
 
     `prelude` and `sequel` get that aspect, and return more writes to send before or after the parcel's own.
     If there is neither, the aspect is read in an idle moment and kept for the sequel of a later parcel.
-    An `errand` runs once the parcel is sent, and gets what the prelude got. If it fails, nothing else is
+    `removals` is called once the parcel is sent, and gets what the prelude got. If it fails, nothing else is
     lost.
     """
 
@@ -48,7 +48,7 @@ class Parcel(NamedTuple):
     reads: Place | None = None
     prelude: Derive | None = None
     sequel: Derive | None = None
-    errand: Callable[[Delivery, Value | None], Iterable[Proposal]] | None = None
+    removals: Callable[[Delivery, Value | None], Iterable[Proposal]] | None = None
 
 
 class _Aborted(Exception):
@@ -177,7 +177,7 @@ class Outbox:
         delivery = self._delivery = self._delivery or self._connect()
         delivery.pause, delivery.deadline = self._pause, time.monotonic() + PERSISTENCE_SECONDS
         fresh: list[Proposal] = []
-        later, errands = [], []
+        later, removals = [], []
         has_more = any(parcel.proposals for parcel in parcels)
         for parcel in parcels:
             if parcel.reads and parcel.prelude:
@@ -185,7 +185,7 @@ class Outbox:
                     # It may have been deleted, and with it more of what we have sent.
                     self._sent.clear()
                 fresh += filter(self._is_new, parcel.prelude(stored))
-                errands += [partial(parcel.errand, delivery, stored)] if parcel.errand else []
+                removals += [partial(parcel.removals, delivery, stored)] if parcel.removals else []
             fresh += filter(self._is_new, parcel.proposals)
             if not (parcel.reads and parcel.sequel):
                 # What was read for an earlier try of the task is out of date.
@@ -199,13 +199,13 @@ class Outbox:
             else:
                 fresh += parcel.sequel(_read(delivery, parcel.reads))
         _deliver(delivery, fresh)
-        for errand in errands:
+        for find in removals:
             try:
-                _deliver(delivery, list(filter(self._is_new, errand())))
+                _deliver(delivery, list(filter(self._is_new, find())))
             except _Aborted:
                 raise
             except Exception as error:  # noqa: BLE001
-                log.warning("DataHub: what is gone from Airflow stays in the catalog: %s", error)
+                log.warning("DataHub: removed flows and jobs stay in the catalog: %s", error)
                 self._sent.clear()
         if not later:
             with contextlib.suppress(Unavailable, Refused, _Aborted):

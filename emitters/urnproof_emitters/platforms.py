@@ -89,3 +89,9 @@ _SCHEMES = {
 
 def of_scheme(scheme: str) -> str:
     return _SCHEMES.get(scheme.lower(), scheme.lower())
+
+
+def with_bigquery_views(parts: list[str]) -> list[str]:
+    """Make `INFORMATION_SCHEMA` one part with its view, as those hang below a dataset or a region."""
+    is_view = len(parts) > 1 and parts[-2].upper() == "INFORMATION_SCHEMA"
+    return [*parts[:-2], ".".join(parts[-2:])] if is_view else parts

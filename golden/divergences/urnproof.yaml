@@ -693,7 +693,7 @@ divergences:
 - cause: file-names
   reason: DataHub's source for local files drops the first slash. Official keeps it, but for Assets in 1.6, and
     by default 1.7 leaves out files from OpenLineage. We keep them, and a file on another host has that host in
-    its name.
+    its name. With `normalize_object_storage_urns = false` they keep the slash, as official's would.
   where:
   - stacks:
     - airflow3*

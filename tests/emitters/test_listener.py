@@ -42,6 +42,14 @@ class Told(Sql):
         self.reads, self.writes = [], writes
     get_openlineage_facets_on_start = Facets.get_openlineage_facets_on_start
 
+class LosesRemovals(BaseOperator):
+    def execute(self, context):
+        from urnproof_emitters.airflow import hooks, removal, settings
+        looking = removal.Removal(settings.Settings())
+        with hooks.DatahubRestHook().connect() as gms:
+            looks = [[*looking.after_start("etl", frozenset(["load"]), gms, {"name": "etl"})] for _ in "12"]
+        self.log.info("Removals found: %s", [len(found) for found in looks])
+
 class Model(BaseOperator):
     def execute(self, context):
         pass
@@ -178,6 +186,7 @@ TRIALS = {
     "shown-query": ('Model(task_id="load")', {}, []),
     "removed": ('step("load")', {}, EARLIER),
     "not-removed": ('step("load")', {"settings": {"soft_delete_removed": False}}, EARLIER),
+    "lost-removal": ('LosesRemovals(task_id="load")', {"settings": {"soft_delete_removed": False}}, EARLIER),
     "idle-setting": ('step("load")', {"settings": {"render_templates": False, "debug_emitter": True}}, []),
     "old-server": ('step("load")', {"server": {"version": "1.1.0"}}, []),
     "bad-setting": ('step("load")', {"settings": {"retries": "many"}}, []),
@@ -276,6 +285,10 @@ def test_the_query_of_a_facet_gives_its_columns_and_is_shown_masked(results):
 def test_only_the_job_of_a_task_that_this_airflow_has_lost_is_removed(results, name, gone):
     held = stored(results[name])
     assert [urn for urn in held if held[urn].get("status", {}).get("removed")] == gone
+
+
+def test_a_removal_that_did_not_arrive_is_found_again_at_the_next_run(results):
+    assert "Removals found: [1, 1]" in results["lost-removal"]["log"].read_text()
 
 
 def test_a_setting_with_no_effect_is_named_and_debug_emitter_logs_each_write(results):

@@ -1,5 +1,6 @@
 """Column edges are those that the SQL and the known schemas prove, and no others."""
 
+import gc
 import logging
 import subprocess
 import sys
@@ -80,6 +81,22 @@ CASES = {
         "INSERT INTO t (x, y) SELECT p, q FROM s, unnest(s.a, s.b) AS u (p, q)": "s.a>t.x s.b>t.y",
         "INSERT INTO t (x, y) SELECT id, p FROM s, unnest(a) AS u (p)": "s.a>t.y s.id>t.x",
         "INSERT INTO t (x) SELECT a FROM (SELECT a FROM s) JOIN (SELECT b FROM r) ON true": "s.a>t.x",
+        "INSERT INTO t (x) SELECT p.s.a FROM p.s AS o": "p.s.a>t.x",
+        "INSERT INTO t (x) SELECT d.p.s.a FROM d.p.s": "d.p.s.a>t.x",
+        "INSERT INTO known TABLE other": "other.c>known.a other.d>known.b",
+        "CREATE TABLE t AS SELECT a::text, a + b, current_role AS r FROM s": "s.a>t.a",
+        "WITH w AS (SELECT a FROM s) UPDATE t SET x = w.a FROM w": "s.a>t.x",
+        "UPDATE t SET (x, y) = (s.a, DEFAULT) FROM s": "s.a>t.x",
+        "UPDATE t SET x = DEFAULT": "",
+        "INSERT INTO t (x) SELECT s.a FROM s NATURAL JOIN r": "s.a>t.x",
+        "INSERT INTO t (x) SELECT DISTINCT ON (lost) s.a FROM s, r WHERE lost GROUP BY lost HAVING lost "
+        "ORDER BY lost": "s.a>t.x",
+        "INSERT INTO t (x) SELECT (SELECT s.a FROM s WHERE s.b = 1 ORDER BY s.c)": "s.a>t.x",
+        "INSERT INTO t (x) WITH w AS (SELECT a FROM s) SELECT * FROM (SELECT a FROM w) i "
+        "UNION SELECT * FROM r": "s.a>t.x",
+        "INSERT INTO t (x) SELECT a FROM (SELECT s.* FROM s, r) u": "s.a>t.x",
+        "CREATE TABLE n AS SELECT a FROM s; INSERT INTO n SELECT b FROM r": "r.b>n.a s.a>n.a",
+        "CREATE TEMP TABLE w (p int); TRUNCATE w; INSERT INTO t (x) SELECT a FROM s": "s.a>t.x",
         # Each of these would be a guess.
         "INSERT INTO t SELECT a FROM s": "",
         "INSERT INTO t (x) SELECT a FROM p.known JOIN q.known ON true": "",
@@ -119,14 +136,40 @@ CASES = {
             "s.a>t.x s.b>t.y s.c>t.x"
         ),
     },
-    "mysql": {"UPDATE s JOIN t ON s.id = t.id SET t.x = s.a": "s.a>t.x"},
-    "hive": {"INSERT OVERWRITE TABLE known PARTITION (a = 1) SELECT z FROM s": "s.z>known.b"},
+    **{
+        platform: {
+            "UPDATE s JOIN `t` ON s.id = t.id SET t.x = s.a": "s.a>t.x",
+            "UPDATE t SET x = (SELECT a FROM s)": "s.a>t.x",
+            "CREATE TABLE t (id int) SELECT a FROM s": "s.a>t.a",
+        }
+        for platform in ("mysql", "mariadb", "tidb")
+    },
+    **{
+        platform: {"INSERT INTO known SELECT z FROM s": "s.z>known.a"}
+        for platform in ("cockroachdb", "timescaledb", "vertica", "redshift")
+    },
+    "hive": {
+        "INSERT OVERWRITE TABLE known PARTITION (a = 1) SELECT z FROM s": "s.z>known.b",
+        "INSERT INTO t PARTITION (p) (x) SELECT a, b FROM s": "s.a>t.x s.b>t.p",
+    },
+    "databricks": {
+        "MERGE INTO t USING known ON true WHEN MATCHED THEN UPDATE SET *": "known.a>t.a known.b>t.b",
+        "MERGE INTO t USING known ON true WHEN NOT MATCHED THEN INSERT *": "known.a>t.a known.b>t.b",
+        "CREATE TABLE t AS SELECT a + 1 AS p, p AS q FROM known": "known.a>t.p known.a>t.q",
+    },
     "duckdb": {
+        "INSERT INTO t BY NAME SELECT a FROM s": "s.a>t.a",
+        "CREATE TABLE t AS SELECT a + 1 AS p, p AS q FROM known": "known.a>t.p known.a>t.q",
+        "INSERT INTO t (x) SELECT a FROM (SELECT * REPLACE (b AS a) FROM s) u": "",
         "CREATE TABLE t AS SELECT a, b FROM s UNION BY NAME SELECT c, a FROM r": (
             "r.a>t.a r.c>t.c s.a>t.a s.b>t.b"
         ),
     },
-    "clickhouse": {"INSERT INTO t (x) SELECT dictGet(d.names, 'n', id) FROM s": "s.id>t.x"},
+    "clickhouse": {
+        "INSERT INTO t (x) SELECT dictGet(d.names, 'n', id) FROM s": "s.id>t.x",
+        "INSERT INTO t (x) SELECT joinGet(d.names, a, id) FROM s": "s.a>t.x s.id>t.x",
+        "CREATE TABLE t (b Int8, a Int8) ENGINE = Log AS SELECT a, b FROM s": "s.a>t.a s.b>t.b",
+    },
     "teradata": {"INS INTO t (x) SEL a FROM s": "s.a>t.x"},
 }
 
@@ -188,3 +231,18 @@ def test_the_oldest_and_the_newest_sqlglot_give_the_same(tmp_path, choose):
     )
     finished = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
     assert finished.returncode == 0, finished.stdout + finished.stderr
+
+
+def test_without_sqlglot_the_edges_are_not_called_whole(monkeypatch):
+    monkeypatch.setattr(columns, "is_installed", lambda: False)
+    assert traced("INSERT INTO t (x) SELECT a FROM s") == (set(), columns.NOT_INSTALLED)
+
+
+@pytest.mark.parametrize("was_on", [True, False])
+def test_the_garbage_collector_is_left_as_it_was(was_on):
+    (gc.enable if was_on else gc.disable)()
+    try:
+        traced("INSERT INTO t (x) SELECT a FROM s")
+        assert gc.isenabled() is was_on
+    finally:
+        gc.enable()

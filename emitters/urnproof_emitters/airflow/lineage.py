@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import cache, partial
 from typing import Any, TypeVar
 
-from urnproof_emitters import schemas, time_limit, urns
+from urnproof_emitters import masking, schemas, time_limit, urns
 from urnproof_emitters.airflow import operator_lineage, versions
 from urnproof_emitters.airflow.namer import Namer
 from urnproof_emitters.airflow.settings import Settings
@@ -63,6 +63,12 @@ def _has_own_names(settings: Settings, task: Any) -> bool:
     )
 
 
+def _is_transfer(settings: Settings, task: Any) -> bool:
+    """Whether lineage is read from the task's arguments."""
+    is_silent = settings.enable_extractors and transfers.may_name(task) and not facets.has_method(task)
+    return is_silent or _has_own_names(settings, task)
+
+
 def _listed(iolets: Any) -> list[Any]:
     return list(iolets) if isinstance(iolets, list | tuple | set) else [iolets] * (iolets is not None)
 
@@ -100,11 +106,7 @@ class Collector:
         settings, task = self._settings, self._task
         if outcome == "SKIPPED":
             return lineage
-        is_transfer = (
-            settings.enable_extractors
-            and transfers.may_name(task)
-            and (_has_own_names(settings, task) or not facets.has_method(task))
-        )
+        is_transfer = _is_transfer(settings, task)
         if self._is_slow or (not is_transfer and statements.may_have_sql(settings, task)):
             lineage.varies = True
             self._merge(self._observed(failed=outcome == "FAILURE"))
@@ -175,14 +177,11 @@ class Collector:
                 # Field by field, since the URN has escaped the commas and brackets of a template.
                 fields = (iolet.platform, iolet.name, iolet.env, iolet.platform_instance or "")
                 platform, name, env, instance = map(rendered, fields)
-                if (
-                    done := (platform, self._settings.path_specs.name(platform, name), env, instance)
-                ) != fields:
-                    urn = urns.dataset(*done)
-            elif urn.startswith("urn:li:"):
-                urn = rendered(urn)
+                done = platform, self._settings.path_specs.name(platform, name), env, instance
+                yield urn if done == fields else urns.dataset(*done)
             # Any other string is a task id to Airflow 2.
-            yield self._settings.path_specs.urn(urn) if urn.startswith("urn:") else None
+            elif urn.startswith("urn:"):
+                yield self._settings.path_specs.urn(rendered(urn))
         elif not self._settings.capture_airflow_assets:
             return
         elif versions.is_a(iolet, "AssetAlias", "DatasetAlias"):
@@ -244,9 +243,8 @@ class Collector:
         if doubt:
             self._lineage.has_all_columns = False
             level = logging.INFO if doubt == NOT_INSTALLED else logging.WARNING
-            log.log(
-                level, "DataHub: column lineage is only added to what is stored: %s", versions.masked(doubt)
-            )
+            why = masking.text(versions.masked(doubt))
+            log.log(level, "DataHub: column lineage is only added to what is stored: %s", why)
         return edges
 
     def _stored_schemas(self, datasets: Collection[str]) -> Mapping[str, Sequence[str]]:

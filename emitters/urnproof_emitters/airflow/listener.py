@@ -193,7 +193,7 @@ class Listener:
                 sent += edges.of_job(job, (), (), flow.upstream_jobs(task), complete=True)
         parcel = Parcel(sent, (flow.urn, "dataFlowInfo"), partial(flow.retractions, list(dag.task_ids)))
         remove = partial(self._removal.after_start, dag.dag_id, frozenset(dag.task_ids))
-        self._put(parcel._replace(errand=remove) if self._settings.soft_delete_removed else parcel)
+        self._put(parcel._replace(removals=remove) if self._settings.soft_delete_removed else parcel)
 
     def _end_unheard(self) -> None:
         """End the tries that no hook has told us about.

@@ -99,10 +99,8 @@ class Namer:
 
     def is_left_out(self, dataset: Dataset) -> bool:
         """Whether ingestion skips it: Postgres's own tables, and the datasets of BigQuery's query results."""
-        schema, prefix = dataset.name.rpartition(".")[0].rpartition(".")[2], self._settings.hidden_prefix
-        if dataset.platform == "bigquery":
-            return bool(prefix) and schema.startswith(prefix)
-        return schema == "pg_catalog"
+        prefix = self._settings.hidden_prefix if dataset.platform == "bigquery" else ""
+        return dataset.is_system_table or (bool(prefix) and dataset.schema.startswith(prefix))
 
     def _override(self, platform: str, host: str, script: Script | None) -> Override:
         overrides = self._settings.connection_naming

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from urllib.parse import unquote
+from weakref import WeakKeyDictionary
 
 from urnproof_emitters import masking, proposals, urns
 from urnproof_emitters.airflow import describe, versions
@@ -19,8 +20,8 @@ class Removal:
         self._settings, instance = settings, settings.platform_instance
         self._instance = urns.instance(AIRFLOW, instance) if instance else None
         self._prefix = f"{instance}." if instance else ""
-        # By GMS and DAG, the tasks that it had when its jobs were last looked at.
-        self._looked_at: dict[tuple[int, str], frozenset[str]] = {}
+        # By GMS and DAG, the tasks that it had when it was last found to have no job left to remove.
+        self._tidy = WeakKeyDictionary[Delivery, dict[str, frozenset[str]]]()
 
     def after_start(
         self, dag_id: str, tasks: frozenset[str], delivery: Delivery, info: Value | None
@@ -29,11 +30,14 @@ class Removal:
         if dag_id == CLEANUP_DAG:
             own = {"platform": urns.platform(AIRFLOW), "platformInstance": self._instance}
             yield from self._removed(delivery, set(delivery.search(["DATA_FLOW", "DATA_JOB"], **own)))
-        elif info and self._looked_at.get(key := (id(delivery), dag_id)) != tasks:
+        elif info and (tidy := self._tidy.setdefault(delivery, {})).get(dag_id) != tasks:
             flow = describe.flow_urn(self._settings, dag_id)
             jobs = set(delivery.search(["DATA_JOB"], dataFlow=flow))
-            yield from self._removed(delivery, jobs - {urns.job(flow, task) for task in tasks})
-            self._looked_at[key] = tasks
+            removals = list(self._removed(delivery, jobs - {urns.job(flow, task) for task in tasks}))
+            # These may never arrive, so the next run looks again.
+            yield from removals
+            if not removals:
+                tidy[dag_id] = tasks
 
     def _dag_id(self, urn: str) -> str | None:
         """The DAG of a flow or a job, if it could be one of those that we send."""

@@ -42,7 +42,7 @@ class AssetSql:
         named = naming.table(self._platform, written[is_linked:], "", () if is_linked else self._defaults)
         if named.unknown:
             self.doubt = self.doubt or f"no database or schema is known for {'.'.join(written)}"
-        if named.unknown or written[0] == "pg_catalog":
+        if named.unknown or named.is_system_table:
             return None
         urn = urns.dataset(self._platform, named.name, self._env, None if is_linked else self._instance)
         # The key or the converter may spell the asset's own table in another case.

@@ -138,6 +138,8 @@ class Changes(Queries):
             raise cursor.unexpected()
         cursor.take("WITH", GROUP)
         self.expression(cursor, scope, _ROWS)
+        if cursor.key(-2) == "OVERRIDING":
+            cursor.take("VALUE")
         if cursor.key() in ("SET", "VALUE"):
             self.expression(cursor, scope)
         else:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
+from urnproof_emitters.platforms import with_bigquery_views
+
 from .dialects import Dialect
 from .tokens import (
     END,
@@ -154,10 +156,7 @@ class Cursor:
         parts = ".".join(written).split(".")
         if self.take("*"):
             parts[-1] += "*"
-        # These views hang below a dataset or a region.
-        if len(parts) > 1 and parts[-2].upper() == "INFORMATION_SCHEMA":
-            parts[-2:] = [".".join(parts[-2:])]
-        return parts
+        return with_bigquery_views(parts)
 
 
 def name_in(argument: Sequence[Token], dialect: Dialect) -> Name:

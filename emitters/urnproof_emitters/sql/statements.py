@@ -45,8 +45,9 @@ class Statements(Changes):
         if is_external:
             self.files(_uris(cursor.tokens), self.loaded)
         while (key := cursor.key()) != END:
-            if key == "TO" and family == "clickhouse" and cursor.key(1) not in ("DISK", "VOLUME"):
-                cursor.position += 1
+            if family == "clickhouse" and cursor.take("TO"):
+                if cursor.key() in ("DISK", "VOLUME"):
+                    continue
                 self.writes.add(self.table(cursor))
             elif key == "AS" and family in ("clickhouse", "teradata") and cursor.at_name(1):
                 cursor.position += 1

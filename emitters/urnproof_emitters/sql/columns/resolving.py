@@ -90,9 +90,11 @@ class Resolver(NamedTuple):
                     continue
                 labels.add(label)
                 alias = label if unaliased.count(table.name) > 1 else table.name or label
-                for column in () if table.alias else scope.expression.find_all(exp.Column):
-                    if column.table == table.name and column.db and table.db in ("", column.db):
-                        placing.qualify(column, alias)
+                # Beside an alias, `shop.orders.id` is the table's column only if it spells the table in full.
+                schemas = (table.db,) if table.alias or table.db else None
+                for column in scope.expression.find_all(exp.Column):
+                    if column.table == table.name and column.db and column.db in (schemas or [column.db]):
+                        placing.qualify(column, table.alias or alias)
                 if not table.alias:
                     table.set("alias", exp.TableAlias(this=exp.to_identifier(alias, quoted=True)))
                 table.set("this", exp.to_identifier(label, quoted=True))
