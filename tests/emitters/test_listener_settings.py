@@ -90,3 +90,41 @@ def test_a_setting_that_changes_nothing_is_named_with_the_reason():
     said = list(settings.without_effect(heeded | idle, (heeded | idle).get))
     assert [line.split()[1] for line in said] == list(idle)
     assert all("has no effect here: " in line for line in said)
+
+
+def test_each_word_for_a_flag_and_each_choice_is_taken():
+    assert all(map(settings.flag, ["true", "t", "yes", "y", "on", "1"]))
+    assert not any(map(settings.flag, ["false", "f", "no", "n", "off", "0"]))
+    choices = {
+        "log_level": ["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"],
+        "datajob_url_link": ["grid", "taskinstance", "tasks"],
+        "s3_extension": ["keep", "underscore"],
+        "retries": [0, 10],
+        "openlineage_timeout_sec": [0.5, 86_400],
+        "capture_ol_file_datasets": [False],
+    }
+    for key, values in choices.items():
+        assert [getattr(read(**{key: str(value).lower()}), key) for value in values] == values
+
+
+def test_datahubs_variables_set_the_thread_and_its_patience(monkeypatch):
+    monkeypatch.setenv("DATAHUB_AIRFLOW_PLUGIN_RUN_IN_THREAD", "off")
+    monkeypatch.setenv("DATAHUB_AIRFLOW_PLUGIN_RUN_IN_THREAD_TIMEOUT", "0")
+    assert read() == Settings(threaded=False, patience=0)
+
+
+def test_a_pattern_can_heed_letter_case():
+    assert not read(dataset_pattern='{"allow": ["a"], "ignoreCase": false}').dataset_pattern.allows("A")
+
+
+@pytest.mark.parametrize(
+    ("override", "own", "expected"),
+    [
+        (Override(), ("d",), ("d",)),
+        (Override(schema="s"), ("d",), ("s",)),
+        (Override(database="c", schema="s"), ("d",), ("c", "s")),
+        (Override(database="c"), ("d", "public"), ("c", "public")),
+    ],
+)
+def test_a_connections_naming_replaces_the_servers_defaults(override, own, expected):
+    assert override.defaults(own) == expected

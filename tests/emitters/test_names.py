@@ -231,3 +231,43 @@ def test_the_most_particular_path_spec_wins_and_other_paths_stay():
     assert [specs.name("s3", path) for path in paths] == ["lake/raw/a", "lake/b", *paths[2:]]
     assert (specs.name("gcs", "lake/b/x"), specs.name("file", "data/b/x")) == ("lake/b/x", "data/b")
     assert specs.urn(urns.dataset("s3", "lake/b/x", "DEV")) == urns.dataset("s3", "lake/b", "DEV")
+
+
+@pytest.mark.parametrize(
+    ("schemes", "place", "expected"),
+    [
+        ("s3 s3a s3n", "b/k", ("s3", "b/k")),
+        ("gs gcs", "b/k", ("gcs", "b/k")),
+        ("abfs abfss adl az wasb wasbs", "c@account/k", ("abs", "c/k")),
+        ("ftp ftps sftp", "me@far:22/k", ("file", "far/k")),
+        ("hdfs", "far:8020/k", ("hdfs", "k")),
+        ("dbfs", "/k", ("dbfs", "k")),
+        ("mongo mongodb mongodb+srv", "far/d/a.b", ("mongodb", "d.a.b")),
+        ("unitycatalog", "far/C/S/T", ("databricks", "c.s.t")),
+    ],
+)
+def test_the_schemes_of_a_platform_give_one_name(schemes, place, expected):
+    assert {naming.from_uri(f"{scheme}://{place}")[:2] for scheme in schemes.split()} == {expected}
+
+
+@pytest.mark.parametrize(
+    ("platforms", "expected"),
+    [
+        ("crate db2 duckdb bigquery", "C.S.T"),
+        ("cassandra mariadb milvus oceanbase spark sqlite", "S.T"),
+        ("databricks presto redshift snowflake trino", "c.s.t"),
+        ("athena glue hana hive oracle", "s.t"),
+    ],
+)
+def test_a_table_has_the_parts_and_the_letter_case_of_its_platform(platforms, expected):
+    assert {naming.table(platform, ["C", "S", "T"]).name for platform in platforms.split()} == {expected}
+
+
+@pytest.mark.parametrize("platform", ["cockroachdb", "postgres", "redshift", "timescaledb", "vertica"])
+def test_an_empty_schema_is_the_default_one(platform):
+    assert naming.from_openlineage(f"{platform}://far", "d..t").name == "d.public.t"
+
+
+@pytest.mark.parametrize("platform", ["azurecosmos", "azurekusto", "box", "filenet", "mssharepoint"])
+def test_a_thing_that_no_source_names_keeps_its_server(platform):
+    assert naming.from_openlineage(f"{platform}://me@far/", "/a/").name == "far/a"

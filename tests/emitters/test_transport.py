@@ -1,5 +1,6 @@
 """Delivery over HTTP: batches, retries, refusals, TLS and proxies."""
 
+import json
 import os
 import ssl
 import time
@@ -14,8 +15,9 @@ from urnproof.gms.deployment import Deployment
 from urnproof.gms.faults import Fault
 from urnproof.gms.server import MockGms
 from urnproof_emitters.connection import Tls
+from urnproof_emitters.gms import Gms
 from urnproof_emitters.proposals import present, upsert
-from urnproof_emitters.transport import Unavailable
+from urnproof_emitters.transport import Forbidden, Invalid, Passing, Refused, Unavailable
 
 TOKEN = "token-that-must-not-leak"
 A, B, C, D = (dataset(name) for name in "abcd")
@@ -188,3 +190,88 @@ def test_a_token_that_may_write_nothing_is_an_outage():
 def test_a_server_that_is_too_old_is_named(version, warns):
     with MockGms(deployment=Deployment(version=version)) as gms:
         assert (version in (sender(gms.url).age_warning() or "")) == warns
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "error", "said"),
+    [
+        (408, b"", Passing, "answers 408"),
+        (429, b"[]", Passing, "answers 429"),
+        (500, b'{"message": "it broke"}', Passing, "answers 500 it broke"),
+        (413, b"", Invalid, "answers 413"),
+        (422, b"", Invalid, "answers 422"),
+        (400, b'{"status": 400, "message": "bad"}', Invalid, "answers 400 bad"),
+        (400, b'{"status": 400}', Unavailable, "answers 400"),
+        (403, b"", Forbidden, "answers 403"),
+        (404, b"", Unavailable, "answers 404"),
+        (
+            300,
+            b"",
+            Unavailable,
+            "answers 300 with a redirect, which is not followed; configure the final address",
+        ),
+        (200, b"5", Unavailable, "answers 200 but not as a GMS does"),
+    ],
+)
+def test_each_answer_is_told_apart_and_names_the_server(status, body, error, said):
+    with serving(lambda _: (status, body)) as server, pytest.raises((Unavailable, Refused)) as raised:
+        Gms(f"{server.url}/api/").write([present(A)], 5)
+    assert (raised.type, str(raised.value)) == (error, f"the GMS at {server.url}/api {said}")
+    assert server.seen[0].target == "/api/aspects?action=ingestProposal"
+
+
+def test_a_write_carries_the_headers_and_the_mode():
+    with serving() as server:
+        Gms(server.url, " key ", headers={"X-Team": "a"}).write([present(A).if_absent()], 5)
+        Gms(server.url.removeprefix("http://"), " ", asynchronous=False).write([present(A)], 5)
+    first, second = server.seen
+    expected = {"Authorization": "Bearer key", "X-Team": "a", "User-Agent": "urnproof-emitters"}
+    expected |= {"Content-Type": "application/json", "X-RestLi-Protocol-Version": "2.0.0"}
+    assert first.headers.items() >= expected.items()
+    assert (first.body["async"], first.body["proposal"]["headers"]) == ("true", {"If-None-Match": "*"})
+    assert (second.body["async"], "Authorization" in second.headers) == ("false", False)
+
+
+@pytest.mark.parametrize(
+    ("url", "token"), [("ftp://gms", ""), ("http://me:pw@gms", ""), ("http://", ""), ("gms", "a\nb")]
+)
+def test_an_address_or_a_token_that_cannot_be_used_is_refused(url, token):
+    with pytest.raises(ValueError, match="line break" if token else "with no password"):
+        Gms(url, token)
+
+
+@pytest.mark.parametrize(("retry_after", "pauses"), [("", [0.1, 0.2, 0.4]), ("3", [3] * 3), ("60", [5] * 3)])
+def test_the_pauses_double_and_heed_the_server(retry_after, pauses):
+    with serving(lambda _: (429, b"", {"Retry-After": retry_after})) as server:
+        delivery, taken = sender(server.url, retries=3), []
+        delivery.pause = lambda failure, seconds: taken.append(seconds)
+        with pytest.raises(Passing):
+            delivery.send([present(A)])
+    assert all(0.75 * most <= seconds <= most for seconds, most in zip(taken, pauses, strict=True))
+
+
+def test_a_search_goes_through_every_page_and_a_refused_one_says_why():
+    def answer(seen):
+        at = seen.body["variables"]["scrollId"]
+        page = {
+            "nextScrollId": None if at else "more",
+            "searchResults": [{"entity": {"urn": B if at else A}}],
+        }
+        return 200, json.dumps({"data": {"scrollAcrossEntities": page}}).encode()
+
+    with serving(answer) as server:
+        assert list(sender(server.url).search(["DATASET"], platform="p", instance=None)) == [A, B]
+    assert server.seen[0].body["variables"]["orFilters"] == [
+        {"and": [{"field": "platform", "values": ["p"]}]}
+    ]
+    refusal = json.dumps({"errors": [{"message": f"no {TOKEN}"}]}).encode()
+    with serving(lambda _: (200, refusal)) as server, pytest.raises(Invalid, match=r"answers no \*\*\*$"):
+        list(sender(server.url, TOKEN).search(["DATASET"]))
+
+
+def test_large_writes_are_spread_over_requests():
+    with serving() as server:
+        sender(server.url).send(
+            upsert(urn, "datasetProperties", description="x" * 300_000) for urn in (A, B, C, D)
+        )
+    assert list(map(urns_in, server.seen)) == [[A, B], [C, D]]
