@@ -1,6 +1,5 @@
 """Column edges are those that the SQL and the known schemas prove, and no others."""
 
-import gc
 import logging
 import subprocess
 import sys
@@ -236,13 +235,3 @@ def test_the_oldest_and_the_newest_sqlglot_give_the_same(tmp_path, choose):
 def test_without_sqlglot_the_edges_are_not_called_whole(monkeypatch):
     monkeypatch.setattr(columns, "is_installed", lambda: False)
     assert traced("INSERT INTO t (x) SELECT a FROM s") == (set(), columns.NOT_INSTALLED)
-
-
-@pytest.mark.parametrize("was_on", [True, False])
-def test_the_garbage_collector_is_left_as_it_was(was_on):
-    (gc.enable if was_on else gc.disable)()
-    try:
-        traced("INSERT INTO t (x) SELECT a FROM s")
-        assert gc.isenabled() is was_on
-    finally:
-        gc.enable()

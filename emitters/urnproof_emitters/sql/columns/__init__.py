@@ -3,10 +3,8 @@
 Which tables a statement names is decided by our own parser, so sqlglot never adds or removes one.
 """
 
-import contextlib
-import gc
 import importlib.util
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from urnproof_emitters.sql import Followed, Table
@@ -39,19 +37,6 @@ def trace(script: Followed, schemas: Schemas, destination: Table | None = None) 
         return Traced(set())
     if not is_installed():
         return Traced(set(), NOT_INSTALLED)
-    with _collector_paused():
-        from urnproof_emitters.sql.columns.tracing import Tracer
+    from urnproof_emitters.sql.columns.tracing import Tracer
 
     return Tracer(script, schemas, destination).run()
-
-
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Importing sqlglot sets off a collection of all of Airflow's objects, which takes as long again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
