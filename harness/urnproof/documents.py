@@ -1,6 +1,7 @@
 """YAML files read into typed records, with errors that name the file, the key and the nearest valid name."""
 
 import fnmatch
+import functools
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -137,10 +138,14 @@ def check_name(name: str, valid: Collection[str], what: str, path: Path, key: st
 
 def matches(name: str, patterns: Sequence[str]) -> bool:
     """Whether a name fits one of the globs and none of those that start with `!`."""
-    wanted = [pattern for pattern in patterns if not pattern.startswith("!")] or ["*"]
-    return any(fnmatch.fnmatchcase(name, pattern) for pattern in wanted) and not any(
-        fnmatch.fnmatchcase(name, pattern[1:]) for pattern in patterns if pattern.startswith("!")
-    )
+    return bool(_expression(*patterns).match(name))
+
+
+@functools.cache
+def _expression(*patterns: str) -> re.Pattern[str]:
+    wanted = [fnmatch.translate(pattern) for pattern in patterns if not pattern.startswith("!")]
+    barred = [f"(?!{fnmatch.translate(pattern[1:])})" for pattern in patterns if pattern.startswith("!")]
+    return re.compile(f"{''.join(barred)}(?:{'|'.join(wanted)})")
 
 
 def check_patterns(patterns: Sequence[str], names: Collection[str], what: str, where: str) -> None:

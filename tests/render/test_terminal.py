@@ -11,7 +11,7 @@ from urnproof.results.model import Known, Result, Results
 
 def result(cell, case, verdict=Verdict.DIFFERS, *summaries, **more):
     findings = [Finding("renamed", summary, []) for summary in summaries]
-    return Result(cell, case, verdict, 1, findings=findings, next=[f"urnproof run --case {case}"], **more)
+    return Result(cell, case, verdict, 1, findings=findings, command=f"urnproof run --case {case}", **more)
 
 
 def test_a_green_run_is_short_and_gives_its_reasons_on_request():

@@ -1,6 +1,6 @@
 """Whether the stored edges are those that the case knows to be right, whatever the official plugin says."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
 
 import msgspec
 
@@ -11,6 +11,7 @@ from urnproof.metadata.snapshot import Snapshot
 from urnproof.metadata.urns import short_name
 
 _VERBS = {"input": "reads", "output": "writes", "after": "runs after", "upstream": "comes from"}
+_DANGLING = ", which ingestion does not create"
 
 
 class Edges(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,5 +49,16 @@ def violations(
     for (holder, kind, target), source in sorted(found.items()):
         if (holder, kind, target) not in wanted:
             dangling = catalog is not None and kind != "after" and target not in catalog
-            note = ", which ingestion does not create" if dangling else ""
-            yield Violation("truth", f"wrong: {holder} {_VERBS[kind]} {target}{note}", *source)
+            note = _DANGLING if dangling else ""
+            yield Violation("truth", f"{_wrong(holder, kind, target)}{note}", *source)
+
+
+def _wrong(holder: str, kind: str, target: str) -> str:
+    return f"wrong: {holder} {_VERBS[kind]} {target}"
+
+
+def is_called_wrong(upstream: str, downstream: str, texts: Collection[str]) -> bool:
+    """Whether the text of one of these violations is about the edge between these URNs."""
+    up, down = short_name(upstream), short_name(downstream)
+    forms = [_wrong(up, kind, down) if kind == "output" else _wrong(down, kind, up) for kind in _VERBS]
+    return any(form in texts or form + _DANGLING in texts for form in forms)

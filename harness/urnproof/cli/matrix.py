@@ -92,11 +92,13 @@ def run(
     if not no_report:
         reporting.create(report_to)
 
+    selection = suites.Selection(tier, cells, cases, mode)
+
     def planned() -> tuple[Check, suites.Plan]:
         if isinstance(loaded, InputError):
             raise loaded
         check = Check(loaded, Level(level) if level else None, emitters)
-        plan = check.plan(suites.Selection(tier, cells, cases, mode))
+        plan = check.plan(selection)
         return check, suites.shard(plan, *shard) if shard else plan
 
     def work() -> Results:
@@ -107,7 +109,7 @@ def run(
         settings = dataclasses.replace(
             reporting.logged(settings), changed=changed, image=container, reach=reach
         )
-        results = check.run(plan, settings, shard)
+        results = check.run(plan, settings, shard, selection)
         if reach:
             click.echo(reach_table(reach.write(out), out) + "\n")
         click.echo(terminal.summary(results, verbose=verbose))

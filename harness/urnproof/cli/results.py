@@ -14,7 +14,10 @@ _results = click.argument("results", nargs=-1, required=True, type=click.Path(pa
 @click.command()
 @_results
 @click.option(
-    "--earlier", multiple=True, type=click.Path(path_type=Path), help="Put what changed since these first."
+    "--earlier",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="Put what changed since these first. Several runs also give a trend.",
 )
 @click.option("--html", "html_file", type=options.FILE, help="Write one self-contained page.")
 @click.option(

@@ -249,6 +249,7 @@ def compare(
     """
     from urnproof.commands import compare
     from urnproof.files import write_atomically
+    from urnproof.render import comparison_page
 
     pins: list[str] = []
     if not (path and before):
@@ -275,7 +276,9 @@ def compare(
         stale.unlink()
     found = compare.compare(*plans, known, _runner(out, given, plans[0].side.cell.spec.python))
     options.progress().clear()
-    for target, content in zip(written, (found.to_html(), found.to_csv(), found.to_json()), strict=True):
+    for target, content in zip(
+        written, (comparison_page.render(found), found.to_csv(), found.to_json()), strict=True
+    ):
         write_atomically(target, content)
     _draft_acceptance(found.coverage, out)
     options.say(f"Wrote {', '.join(map(str, written))}\n")

@@ -172,7 +172,7 @@ def summary(executed: Execution, seen: Coverage, stale: Sequence[str], out: Path
     for run in executed.runs:
         others = [f"{task} {state}" for task, state in sorted(run.tasks.items()) if state != "success"]
         lines.append(f"{run.pipeline}: {run.ends}{' (' + ', '.join(others) + ')' if others else ''}")
-    lines += [*gap_lines(seen.gaps), *coverage.leak_lines(executed.leaks)]
+    lines += [*gap_lines(seen.gaps, with_options=True), *coverage.leak_lines(executed.leaks)]
     lines += [f"refused a connection to {address}" for address in executed.refused]
     lines += render([*loss_findings(executed.snapshot.losses), *stale_acceptances(stale)]).splitlines()
     written = f"Wrote {count(len(executed.snapshot.entities), 'entity')} to {out}"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from packaging.requirements import Requirement
 
 from urnproof.checks import coverage, stated_lineage
-from urnproof.checks.coverage import UNKNOWN_MARKS
+from urnproof.checks.coverage import UNKNOWN_MARKS, TaskKey
 from urnproof.commands.capture import (
     Again,
     capturing,
@@ -30,7 +30,8 @@ from urnproof.files import write_atomically
 from urnproof.gms.replay import read_datasets
 from urnproof.metadata import urns, validation
 from urnproof.processes import Processes
-from urnproof.render.comparison import Beside, Comparison
+from urnproof.producers.interface import as_options
+from urnproof.render.comparison import Beside, Comparison, Remedy, Sources
 from urnproof.runner import task_notes
 from urnproof.runner.execution import Execution
 from urnproof.runner.options import Options
@@ -105,7 +106,10 @@ def compare(before: Plan, after: Plan, catalog: Catalog | None, options: Options
     ]
     names = [plan.side.cell.name for plan in plans]
     beside = _beside(was, now, after.spec, options.say)
-    return Comparison(names[0], names[1], len(compared), found, remedies, seen, stale, leaks, catalog, beside)
+    sources = _sources(was, now)
+    return Comparison(
+        names[0], names[1], len(compared), found, remedies, seen, stale, leaks, catalog, beside, sources
+    )
 
 
 def _settled(before: Plan, after: Plan, options: Options) -> tuple[Plan, Plan]:
@@ -131,6 +135,20 @@ def _beside(was: Execution, now: Execution, later: Spec, say: Callable[[str], No
     for side in (was, now):
         families |= task_notes.families(side.task_notes, side.attribution.datasets)
     return Beside(missing, families, task_notes.respelled_assets(was.task_notes, now.task_notes))
+
+
+def _sources(*sides: Execution) -> Sources:
+    tasks: dict[str, set[TaskKey]] = defaultdict(set)
+    for attribution in (side.attribution for side in sides):
+        owners = {urn: owner for urn in attribution.graph.entities if (owner := attribution.owner(urn))}
+        for urn, owner in owners.items():
+            tasks[urn].add(owner)
+        for edge in attribution.graph.edges:
+            # A job that runs after another is not where that one's URN comes from.
+            if edge.of in owners and edge.to not in owners:
+                tasks[edge.to].add(owners[edge.of])
+    files = {run.pipeline: run.file for side in sides for run in side.runs if run.file}
+    return Sources({urn: sorted(keys) for urn, keys in tasks.items()}, files)
 
 
 def _is_made_up_column(urn: str) -> bool:
@@ -180,7 +198,7 @@ def _lost_with_a_file(was: Execution, now: Execution) -> Iterator[str]:
 
 def _remedies(
     found: Migration, graph: Graph, was: Execution, after: Plan, again: Again, say: Callable[[str], None]
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[tuple[str, Remedy]]:
     """Find settings that keep a URN from moving.
 
     One is named only if trying it on the pipelines concerned brings the old URN back.
@@ -195,10 +213,7 @@ def _remedies(
         holders = sorted({owner[0] for owner in owners if owner})
         if not holders or settings.keys() <= after.spec.settings.keys():
             continue
-        words = ", ".join(
-            f"{key} = {str(value).lower() if isinstance(value, bool) else value}"
-            for key, value in settings.items()
-        )
+        words = ", ".join(as_options(settings))
         say(f"after: trying {words}")
         try:
             named = mentioned(again(settings, holders).snapshot.entities)
@@ -206,4 +221,4 @@ def _remedies(
             continue
         for old in [old for old in pending if old in named]:
             del pending[old]
-            yield old, words
+            yield old, Remedy(words, *after.spec.producer.place_of(settings))

@@ -19,8 +19,12 @@ _SHOWN = 5
 
 
 class Decision(NamedTuple):
+    """`closing` is the last line of `text`, and `objections` count what is not proved, by cause."""
+
     passed: bool
     text: str
+    closing: str
+    objections: Sequence[str] = ()
 
 
 def decide(
@@ -30,18 +34,24 @@ def decide(
 
     With no tier, every cell is required.
     """
-    check, plan = Check.for_emitter(suite, given, Selection(tier, cells or ["*"]))
-    emitter = " with ".join(given)
-    # An unlocked cell never gates.
-    if not (plan := [pair for pair in plan if not pair.cell.spec.latest]):
-        raise InputError(f"the selection holds no locked cell of {emitter}, so the gate would prove nothing")
-    runs: list[Results] = []
-    problems = suite.leftovers()
+    runs, unreadable = [], []
     for path in merge.files(paths):
         try:
             runs.append(merge.read(path))
         except merge.Unreadable as error:
-            problems.append(str(error))
+            unreadable.append(str(error))
+    return decide_on(suite, runs, given, Selection(tier, cells or ["*"]), [*suite.leftovers(), *unreadable])
+
+
+def decide_on(
+    suite: Suite, runs: Sequence[Results], given: Sequence[str], selection: Selection, problems: Sequence[str]
+) -> Decision:
+    """Any of the `problems` is a reason to refuse."""
+    check, plan = Check.for_emitter(suite, given, selection)
+    emitter = " with ".join(given)
+    # An unlocked cell never gates.
+    if not (plan := [pair for pair in plan if not pair.cell.spec.latest]):
+        raise InputError(f"the selection holds no locked cell of {emitter}, so the gate would prove nothing")
     pairs = {(pair.cell.name, pair.case.name, str(pair.mode)): pair for pair in plan}
     required = dict(zip(pairs, check.inputs(plan), strict=True))
     offered = (result for run in runs for result in run.results)
@@ -52,19 +62,22 @@ def decide(
         held = sum(bool(result.approved) for result in evidence)
         closing = f"PASSED: {emitter} has all {scope}, each for the present inputs."
         closing += f" Held to its approved output: {held:,}." if held else ""
-        return Decision(True, f"{opening}\n\n{printable(closing)}")
+        return Decision(True, f"{opening}\n\n{printable(closing)}", closing)
     by_cause: dict[str, list[gate.Key]] = defaultdict(list)
     for key, why in found:
         by_cause[why].append(key)
     lines = [*problems, *merge.missing_shards(runs)]
-    for why, keys in by_cause.items():
-        lines.append(f"{count(len(keys), 'result')} {why}")
+    counted = {f"{count(len(keys), 'result')} {why}": keys for why, keys in by_cause.items()}
+    for objection, keys in counted.items():
+        lines.append(objection)
         lines += [f"  {cell}  {case}" for cell, case, _ in keys[:_SHOWN]]
         lines += [f"  and {len(keys) - _SHOWN:,} more"] * (len(keys) > _SHOWN)
     if found:
-        lines.append(f"next: {_command(check, tier, [pairs[key] for key, _ in found], plan)}")
+        lines.append(f"next: {_command(check, selection.tier, [pairs[key] for key, _ in found], plan)}")
     closing = f"REFUSED: {emitter} needs {scope}, and {len(plan) - len(found):,} are proved."
-    return Decision(False, "\n".join([opening, "", *map(printable, [*lines, closing])]))
+    return Decision(
+        False, "\n".join([opening, "", *map(printable, [*lines, closing])]), closing, [*problems, *counted]
+    )
 
 
 def _command(check: Check, tier: str | None, lacking: Plan, plan: Plan) -> str:

@@ -2,9 +2,11 @@
 
 import dataclasses
 import shlex
+import subprocess
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timezone
 from functools import cached_property
 from pathlib import Path
 
@@ -20,7 +22,7 @@ from urnproof.processes import Processes
 from urnproof.results import model
 from urnproof.results.digests import Digests, forget, remember, reusable
 from urnproof.results.files_read import FilesRead
-from urnproof.results.model import Inputs, Result, Results
+from urnproof.results.model import Inputs, Origin, Result, Results
 from urnproof.runner import judging, parallel
 from urnproof.runner.execution import Execution
 from urnproof.runner.judging import Judgement
@@ -30,7 +32,7 @@ from urnproof.services.pool import Services
 from urnproof.suite import unchecked
 from urnproof.suite.cases import INGESTION, Case, Outage, UserPipelines
 from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell, distribution
-from urnproof.suite.suite import Pair, Plan, Selection, Suite
+from urnproof.suite.suite import DEFAULT_TIER, Pair, Plan, Selection, Suite
 
 
 def command(suite: Suite, verb: str, cell: str, pair: Pair, *more: str) -> str:
@@ -46,6 +48,15 @@ def accept_advice(session: Session, case: Case, result: Result) -> list[str]:
     write_atomically(draft, unchecked.draft(result.coverage))
     place = f"`own.unchecked` in {case.folder / 'case.yaml'}"
     return [f"# to accept that, write the reasons in a copy of {draft}, and name it as {place}"]
+
+
+def _commit() -> str | None:
+    """The commit that is checked out in the current folder, with `-dirty` if its files were changed."""
+    asked = ["git", "describe", "--always", "--abbrev=12", "--exclude=*", "--dirty"]
+    try:
+        return subprocess.check_output(asked, stderr=subprocess.DEVNULL, text=True, timeout=10).strip()
+    except (OSError, subprocess.SubprocessError):
+        return None
 
 
 def _can_run(case: Case, replaced: Cell) -> bool:
@@ -148,8 +159,33 @@ class Check:
             for pair in plan
         ]
 
-    def run(self, plan: Plan, options: Options, shard: tuple[int, int] | None = None) -> Results:
-        started = time.monotonic()
+    def _origin(self, selection: Selection | None) -> Origin:
+        now = datetime.now(timezone.utc).isoformat(timespec="seconds")
+        if selection is None:
+            return Origin(now, _commit(), built_from=tuple(self.emitters))
+        tier = selection.tier or (None if selection.cells else DEFAULT_TIER)
+        chosen = {
+            "--tier": [tier],
+            "--cell": selection.cells,
+            "--case": selection.cases,
+            "--mode": [selection.mode],
+        }
+        words = [
+            word for option, values in chosen.items() for value in values if value for word in (option, value)
+        ]
+        whole = self.plan(Selection(tier, ["*"])) if self.emitters else []
+        needed = sum(not pair.cell.spec.latest for pair in whole)
+        return Origin(now, _commit(), shlex.join(words), tier, tuple(self.emitters), needed)
+
+    def run(
+        self,
+        plan: Plan,
+        options: Options,
+        shard: tuple[int, int] | None = None,
+        selection: Selection | None = None,
+    ) -> Results:
+        """`selection` is that of which the plan was made, if there is one."""
+        started, origin = time.monotonic(), self._origin(selection)
         # A run that is cut short must not leave an earlier run's verdicts to be read as its own.
         if options.out.is_dir():
             (options.out / model.FILE).unlink(missing_ok=True)
@@ -172,21 +208,26 @@ class Check:
             for result, after in zip(fresh, later, strict=True):
                 key = result.cell, result.case
                 found[key] = kept = msgspec.structs.replace(
-                    result, inputs=after if after == inputs[key] else None
+                    result, inputs=after if after == inputs[key] else None, built_from=list(self.emitters)
                 )
                 remember(options.out, kept)
         seconds = round(time.monotonic() - started, 3)
         outcome = Results(
-            results=list(filter(None, found.values())), problems=problems, seconds=seconds, shard=shard
+            results=list(filter(None, found.values())),
+            problems=problems,
+            seconds=seconds,
+            shard=shard,
+            origins=[origin],
         )
         outcome.write(options.out)
         return outcome
 
     def rerun(self, pair: Pair) -> str:
+        """The command that runs one case again, and neither replaces nor reports any results."""
         more = self.emitter_options + (["--level", self.level.value] if self.level else [])
-        return command(
-            self.suite, "run", pair.cell.selector, pair, *more, *["--mode", "real"] * (pair.mode == "real")
-        )
+        more += ["--mode", "real"] * (pair.mode == "real")
+        more += ["--no-report"] * bool(self.suite.matrix.reporting.reporting)
+        return command(self.suite, "run", pair.cell.selector, pair, *more, "--out", str(model.REPRODUCED))
 
     def judge(self, session: Session, services: Services, pair: Pair) -> Judgement:
         cell, case = pair.cell, pair.case

@@ -1,9 +1,10 @@
 """Apache Airflow, whose emitters are listener plugins."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from urnproof.producers import airflow_project
-from urnproof.producers.interface import Api, Producer
+from urnproof.producers.interface import Api, Producer, Setting, as_options
 from urnproof.producers.project import Project
 
 # Keys of `[datahub]` that some release of some plugin reads. One configuration may serve several of them.
@@ -52,6 +53,11 @@ class Airflow(Producer):
     has_deadline_per_pipeline = True
     tolerated_settings = _KNOWN_SETTINGS
     example = Path(__file__).with_name("airflow_example.py.txt").read_text(encoding="utf-8")
+
+    def place_of(self, settings: Mapping[str, Setting]) -> tuple[str, str]:
+        variables = " and ".join(f"AIRFLOW__DATAHUB__{key.upper()}" for key in settings)
+        where = f"under [datahub] in airflow.cfg, or as {variables}, wherever tasks run"
+        return where, "\n".join(["[datahub]", *as_options(settings)])
 
     def shapes_database(self, distribution: str) -> bool:
         # Providers bring tables of their own.

@@ -12,6 +12,14 @@ from urnproof.producers.project import Project
 Setting = str | bool | int | float
 
 
+def as_options(settings: Mapping[str, Setting]) -> list[str]:
+    """Settings as the lines of a configuration file."""
+    return [
+        f"{key} = {str(value).lower() if isinstance(value, bool) else value}"
+        for key, value in settings.items()
+    ]
+
+
 class Api(Document, frozen=True, kw_only=True):
     """An emitter's section in `matrix.yaml`. It tells the driver how to use that emitter."""
 
@@ -77,6 +85,10 @@ class Producer:
     tolerated_settings: frozenset[str] = frozenset()
     # The source of the pipeline that `init` writes into an empty folder.
     example: str | None = None
+
+    def place_of(self, settings: Mapping[str, Setting]) -> tuple[str, str]:
+        """Where a user puts these settings of an emitter, and the text to put there."""
+        return "in the emitter's config", "\n".join(f"{key}={value!r}," for key, value in settings.items())
 
     def shapes_database(self, distribution: str) -> bool:
         """Whether the version of this distribution decides the tables of the producer's own database."""

@@ -1,16 +1,16 @@
-"""The outcome of `urnproof compare`, as text, as CSV and as a page."""
+"""The outcome of `urnproof compare`, as text, as JSON and as CSV."""
 
 import csv
 import io
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
 
-from urnproof.checks.coverage import Coverage, Task
-from urnproof.checks.gaps import by_cause, gap_lines, label
+from urnproof.checks.coverage import Coverage, Task, TaskKey
+from urnproof.checks.gaps import gap_lines, label
 from urnproof.checks.stated_lineage import Stated
 from urnproof.diff.catalog import Catalog
 from urnproof.diff.findings import count, printable
@@ -19,20 +19,52 @@ from urnproof.diff.migration import Change, Migration
 from urnproof.errors import Exit
 from urnproof.metadata import urns
 from urnproof.metadata.urns import short_name
-from urnproof.render import coverage, page
+from urnproof.render import coverage
 
 _SHOWN = 8
 _FAMILY = "A name with {date} stands for a family: each run date has a dataset of its own"
 _VERBS = {"input": "reads", "output": "writes", "after": "runs after", "upstream": "comes from"}
 
 
+class Remedy(NamedTuple):
+    """Settings that keep a URN from moving: in `words`, `where` they go, and the `lines` to put there."""
+
+    words: str = ""
+    where: str = ""
+    lines: str = ""
+
+
+class Row(NamedTuple):
+    """An old and a new name, or a name and a remark, and the tasks concerned. A whole pipeline's is empty."""
+
+    first: str
+    second: str = ""
+    tasks: Sequence[TaskKey] = ()
+
+
 class Group(NamedTuple):
-    """A section of the comparison. Each row is two texts: an old and a new name, or a name and a remark."""
+    """A section of the comparison. `lines` are those that its advice says to add."""
 
     title: str
     advice: str
     columns: tuple[str, str]
-    rows: list[tuple[str, str]]
+    rows: list[Row]
+    lines: str = ""
+
+
+class Sources(NamedTuple):
+    """Where URNs come from: the tasks that each stands for or is named by, and the file of each pipeline."""
+
+    tasks: Mapping[str, Sequence[TaskKey]] = {}
+    files: Mapping[str, str] = {}
+
+    def of(self, *names: str) -> list[TaskKey]:
+        return sorted({task for name in names for task in self.tasks.get(name, ())})
+
+    def describe(self, tasks: Sequence[TaskKey]) -> str:
+        file = self.files.get(tasks[0][0])
+        more = f" and {count(len(tasks) - 1, 'more task')}" if tasks[1:] else ""
+        return f"{'.'.join(filter(None, tasks[0]))}{f' ({file})' if file else ''}{more}"
 
 
 class Beside(NamedTuple):
@@ -72,12 +104,13 @@ class Comparison:
     after: str
     pipelines: int
     migration: Migration
-    remedies: dict[str, str]
+    remedies: dict[str, Remedy]
     coverage: Coverage
     stale: list[str]
     leaks: list[str]
     catalog: Catalog | None
     beside: Beside = field(default_factory=Beside)
+    sources: Sources = field(default_factory=Sources)
 
     @property
     def exit_code(self) -> Exit:
@@ -115,20 +148,22 @@ class Comparison:
         families = self.beside.families
         for group in (*self._moves(), *self._findings_beside()):
             rows = [
-                (families.get(first, first), families.get(second, second)) for first, second in group.rows
+                Row(families.get(first, first), families.get(second, second), tasks)
+                for first, second, tasks in group.rows
             ]
             advice = ". ".join(filter(None, [group.advice, _FAMILY * (rows != group.rows)]))
             yield group._replace(advice=advice, rows=rows)
 
     def _findings_beside(self) -> Iterator[Group]:
-        if rows := list(self.beside.assets):
+        if rows := [Row(*uris) for uris in self.beside.assets]:
             title = (
                 f"{count(len(rows), 'Asset URI')} renamed: dots and slashes change places between its parts"
             )
             advice = "Cosmos writes dots on Airflow 2 and slashes on 3. Change any schedule on the old URI"
             yield Group(title, advice, ("before", "after"), rows)
         if rows := [
-            (f"{edge.pipeline}.{edge.task} {edge.verb}", edge.dataset) for edge in self.beside.missing
+            Row(f"{edge.pipeline}.{edge.task} {edge.verb}", edge.dataset, [(edge.pipeline, edge.task)])
+            for edge in self.beside.missing
         ]:
             advice = "The plugin does not send them. Declare them as inlets and outlets"
             yield Group(
@@ -136,23 +171,24 @@ class Comparison:
             )
 
     def _moves(self) -> Iterator[Group]:
-        by_cause: dict[tuple[int, str, str, str], list[Change]] = defaultdict(list)
+        by_cause: dict[tuple[int, str, str, Remedy], list[Change]] = defaultdict(list)
         for change in self.migration.entities:
             order = 0 if change.old and change.new else 1 if change.old else 2
             by_cause[
                 order,
                 urns.entity_type(change.old or change.new),
                 change.cause,
-                self.remedies.get(change.old, ""),
+                self.remedies.get(change.old, Remedy()),
             ].append(change)
         for (order, kind, cause, remedy), found in sorted(by_cause.items()):
             title = [f"duplicated: {cause}", "orphaned: no longer written", "new"][order]
-            advice = remedy and f"To prevent it, set {remedy}"
+            advice = remedy.words and f"To prevent it, set {remedy.words} {remedy.where}"
             yield Group(
                 f"{count(len(found), kind)} {title}",
                 advice,
                 ("before", "after"),
-                [change[1:] for change in found],
+                [Row(old, new, self.sources.of(old, new)) for _, old, new in found],
+                remedy.lines,
             )
         for verb, edges in (("lost", self.migration.lost), ("gained", self.migration.gained)):
             for noun, kinds in (
@@ -160,10 +196,15 @@ class Comparison:
                 ("job edge", ("after",)),
                 ("column edge", ("column",)),
             ):
-                if rows := [_edge(edge) for edge in edges if edge.kind in kinds]:
+                if rows := [
+                    Row(*_edge(edge), self.sources.of(edge.of)) for edge in edges if edge.kind in kinds
+                ]:
                     yield Group(f"{count(len(rows), noun)} {verb}", "", ("from", "to"), rows)
         if self.catalog and (dangling := self.catalog.dangling(self.migration.kept)):
-            rows = [(" ".join(_edge(edge)), nearest or "none is near") for edge, nearest in dangling]
+            rows = [
+                Row(" ".join(_edge(edge)), nearest or "none is near", self.sources.of(edge.of))
+                for edge, nearest in dangling
+            ]
             yield Group(
                 f"{count(len(rows), 'edge')} to a dataset that the catalog lacks",
                 "",
@@ -172,23 +213,24 @@ class Comparison:
             )
         if self.stale:
             title = f"{len(self.stale):,} accepted as not checked, but seen or gone"
-            yield Group(
-                title, "Remove them from your file", ("name", ""), [(name, "") for name in self.stale]
-            )
+            yield Group(title, "Remove them from your file", ("name", ""), list(map(Row, self.stale)))
 
     def to_text(self) -> str:
         blocks = [coverage.to_text(self.coverage)]
-        for title, advice, columns, rows in self.groups():
+        for title, advice, columns, rows, _ in self.groups():
             lines = [title, *([f"  {advice}"] if advice else [])]
-            for row in rows[:_SHOWN]:
+            for first, second, tasks in rows[:_SHOWN]:
+                row = first, second
                 if columns[0] == "from" or not all(row):
                     lines.append(f"  {' '.join(row).strip()}")
                 else:
                     lines += [f"  {name:<8}{text}" for name, text in zip(columns, row, strict=True)]
+                if tasks and columns[0] == "before":
+                    lines.append(f"  {'in':<8}{self.sources.describe(tasks)}")
             lines += [f"  and {len(rows) - _SHOWN:,} more"] * (len(rows) > _SHOWN)
             blocks.append("\n".join(map(printable, lines)))
         blocks += [
-            "\n".join(gap_lines(self.coverage.gaps)),
+            "\n".join(gap_lines(self.coverage.gaps, with_options=True)),
             "\n".join(coverage.leak_lines(self.leaks)),
         ]
         blocks.append(printable(f"{self.before} -> {self.after}: {self.headline}"))
@@ -205,7 +247,11 @@ class Comparison:
             "not_loaded": self.coverage.unread,
             "stale": self.stale,
             "leaks": self.leaks,
-            "changes": [change._asdict() for change in self.migration.entities],
+            "changes": [
+                change._asdict() | {"tasks": self.sources.of(change.old, change.new)}
+                for change in self.migration.entities
+            ],
+            "files": self.sources.files,
             "edges_lost": [edge._asdict() for edge in self.migration.lost],
             "edges_gained": [edge._asdict() for edge in self.migration.gained],
             "missing_lineage": [edge._asdict() for edge in self.beside.missing],
@@ -218,7 +264,8 @@ class Comparison:
         rows = [["change", "type", "cause", "old_urn", "new_urn", "setting"]]
         for cause, old, new in self.migration.entities:
             change = "duplicated" if old and new else "orphaned" if old else "new"
-            rows.append([change, urns.entity_type(old or new), cause, old, new, self.remedies.get(old, "")])
+            setting = self.remedies.get(old, Remedy()).words
+            rows.append([change, urns.entity_type(old or new), cause, old, new, setting])
         for edge in self.migration.lost:
             rows.append(["edge lost", edge.kind, " ".join(_edge(edge)), edge.to, "", ""])
         for edge in self.migration.gained:
@@ -231,36 +278,6 @@ class Comparison:
         text = io.StringIO()
         csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_inert, row) for row in rows)
         return text.getvalue().encode()
-
-    def to_html(self) -> bytes:
-        def cells(columns: tuple[str, str], row: tuple[str, str]) -> Iterable[page.Marked | None]:
-            if columns[0] == "before":
-                return page.marked(row[0] or None, row[1] or None)
-            return [[(text, False)] for text in row]
-
-        groups = [
-            group._asdict() | {"rows": [cells(group.columns, row) for row in group.rows]}
-            for group in (*self.groups(), *self._unseen())
-        ]
-        return page.render(
-            "comparison.js",
-            {
-                "headline": self.headline,
-                "coverage": coverage.for_page(self.coverage),
-                "state": {Exit.OK: "good", Exit.DIFFERS: "bad"}.get(self.exit_code, "warn"),
-                "sides": [self.before, self.after],
-                "groups": groups,
-            },
-        )
-
-    def _unseen(self) -> Iterator[Group]:
-        for kind, why, accepted, names in by_cause(self.coverage.gaps):
-            advice = accepted and f"Accepted: {accepted}"
-            yield Group(f"{len(names):,} {kind}: {why}", advice, ("name", ""), [(name, "") for name in names])
-        if self.leaks:
-            yield Group(
-                "The plugin sent a secret", "", ("aspect", ""), [(aspect, "") for aspect in self.leaks]
-            )
 
 
 def _inert(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from urnproof.diff.findings import count, printable
 from urnproof.render import coverage, terminal
-from urnproof.results.merge import Changes
+from urnproof.results.history import Changes
 from urnproof.results.model import Results, coverage_of
 
 # GitHub takes at most 65,536 characters in a comment.

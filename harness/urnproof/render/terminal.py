@@ -1,6 +1,5 @@
 """Results as plain text."""
 
-import re
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,13 +10,12 @@ from urnproof.checks.verdict import Verdict
 from urnproof.diff import findings
 from urnproof.diff.findings import count, printable
 from urnproof.render import coverage
-from urnproof.results.merge import Changes
+from urnproof.results import causes
+from urnproof.results.history import Changes
 from urnproof.results.model import Known, Result, Results
 
 _WIDTH = 110
-_MAX_CELLS, _MAX_CASES = 8, 6
-# The numbers and plurals in a finding's summary, which differ between the cases that one cause hits.
-_AMOUNT = re.compile(r"(?<!\S)\d[\d,]*(?!\S)|(?:ies|s|y)\b")
+_MAX_CELLS, _MAX_CASES, _MAX_NEWS = 8, 6, 40
 LEGEND = (
     "known: it differs only in ways that are listed, with reasons, in golden/divergences.\n"
     "parity: the same as the official plugin. truth: its lineage is right. approved: as last accepted."
@@ -33,21 +31,12 @@ def failure(result: Result, others: Sequence[Result] = ()) -> str:
     lines = (result.reason or "").splitlines()
     lines += findings.render(result.findings).splitlines()
     lines += [f"{name}: {path}" for name in ("golden", "snapshot", "log") if (path := getattr(result, name))]
-    lines += [f"next: {command}" for command in result.next]
+    lines += [f"next: {result.command}"] if result.command else []
     lines += _also_hit(others)
+    if ways := result.ways_to_accept:
+        lines += ["To accept it instead, which writes files:", *(f"  {line}" for line in ways)]
     heading = f"{label(result)}  {result.cell}  {_with_more(result, len(others))}"
     return "\n".join(map(printable, [heading, *(f"  {line}" for line in lines)]))
-
-
-def grouped(results: list[Result]) -> Iterator[tuple[Result, str]]:
-    """The results that did not pass, with their cases' names. Those of a cell with one error count once."""
-    alike: dict[tuple[str, str], list[Result]] = defaultdict(list)
-    for result in sorted(results, key=lambda result: result.advisory):
-        if not result.passed:
-            cause = result.reason if result.reason and not result.findings else f"{result.case} {result.mode}"
-            alike[result.cell, cause].append(result)
-    for first, *rest in alike.values():
-        yield first, _with_more(first, len(rest))
 
 
 def _with_more(result: Result, more: int) -> str:
@@ -65,49 +54,14 @@ def _also_hit(results: Sequence[Result]) -> Iterator[str]:
         yield f"also in {count(len(by_cell) - _MAX_CELLS, 'more cell')}"
 
 
-def _without_symptoms(result: Result) -> Result:
-    """Where a URN or an edge differs from the golden, the wrong edges only say so again, for each task."""
-    if not any(finding.kind in ("renamed", "entity", "edge") for finding in result.findings):
-        return result
-    causes = [finding for finding in result.findings if finding.kind != "truth"]
-    return msgspec.structs.replace(result, findings=causes)
-
-
 def failures(results: list[Result], *, verbose: bool = False) -> Iterator[str]:
     """Each cause once, shown on the first result that it hits. With `verbose`, each result in full."""
-    failed = sorted((result for result in results if not result.passed), key=lambda result: result.advisory)
     if verbose:
-        yield from map(failure, failed)
+        failed = (result for result in results if not result.passed)
+        yield from map(failure, sorted(failed, key=lambda result: result.advisory))
         return
-    failed = list(map(_without_symptoms, failed))
-
-    def cause(result: Result, text: str) -> tuple[str, ...]:
-        return label(result), result.place[1], text
-
-    def finding_cause(result: Result, finding: findings.Finding) -> tuple[str, ...]:
-        names_things = finding.kind in ("truth", "invariant", "stale")
-        return cause(
-            result, finding.kind + (finding.summary if names_things else _AMOUNT.sub("", finding.summary))
-        )
-
-    # Cause -> the places in `failed` of the results that it hits.
-    hits: dict[tuple[str, ...], dict[int, None]] = defaultdict(dict)
-    for place, result in enumerate(failed):
-        for finding in result.findings:
-            hits[finding_cause(result, finding)][place] = None
-        if not result.findings:
-            hits[cause(result, result.reason or "")][place] = None
-    # Causes that hit exactly the same results are shown together.
-    together = defaultdict(set)
-    for key, places in hits.items():
-        together[tuple(places)].add(key)
-    for (first, *others), causes in together.items():
-        shown = [
-            finding for finding in failed[first].findings if finding_cause(failed[first], finding) in causes
-        ]
-        yield failure(
-            msgspec.structs.replace(failed[first], findings=shown), [failed[place] for place in others]
-        )
+    for shown, (first, *others) in causes.of(results):
+        yield failure(msgspec.structs.replace(first, findings=shown), others)
 
 
 def _known(results: list[Result]) -> Iterator[str]:
@@ -115,9 +69,9 @@ def _known(results: list[Result]) -> Iterator[str]:
     for result in results:
         if result.known and result.passed:
             uses[(result.emitter or "").partition("==")[0]].update(result.known)
-    for emitter, causes in sorted(uses.items()):
+    for emitter, numbers in sorted(uses.items()):
         lines = [f"Known for {emitter}, and accepted in golden/divergences:"]
-        for known, number in sorted(causes.items(), key=lambda entry: entry[0].cause):
+        for known, number in sorted(numbers.items(), key=lambda entry: entry[0].cause):
             text = printable(" ".join(f"{known.cause} ({count(number, 'result')}): {known.reason}".split()))
             lines.append(textwrap.fill(text, _WIDTH, initial_indent="  ", subsequent_indent="      "))
         yield "\n".join(lines)
@@ -158,21 +112,26 @@ def _grid(results: list[Result]) -> str:
     return "\n".join([*lines, *(printable(f"{stack}: {note}") for note, stack in notes.items())])
 
 
-def headline(run: Results) -> str:
+def totals(run: Results) -> str:
     tally = Counter(result.verdict for result in run.results if result.passed or not result.advisory)
-    totals = [f"{tally[verdict]} {verdict.value}" for verdict in Verdict if tally[verdict]]
+    parts = [f"{tally[verdict]} {verdict.value}" for verdict in Verdict if tally[verdict]]
     if warnings := len(run.results) - tally.total():
-        totals.append(f"{count(warnings, 'warning')} from unlocked cells")
-    totals += [f"{count(len(run.problems), 'problem')} in the suite"] if run.problems else []
+        parts.append(f"{count(warnings, 'warning')} from unlocked cells")
+    parts += [f"{count(len(run.problems), 'problem')} in the suite"] if run.problems else []
+    return ", ".join(parts)
+
+
+def headline(run: Results) -> str:
     reused = sum(result.reused for result in run.results)
-    closing = f"{'FAILED' if run.exit_code else 'OK'}: {', '.join(totals)} in {run.seconds:.1f} s"
+    closing = f"{'FAILED' if run.exit_code else 'OK'}: {totals(run)} in {run.seconds:.1f} s"
     return f"{closing} ({reused} reused)" if reused else closing
 
 
 def _news(changes: Changes) -> Iterator[str]:
     for title, results in changes.titled():
         lines = [printable(f"  {result.verdict.value:<7} {result.cell}  {result.case}") for result in results]
-        yield "\n".join([f"{title}:", *lines])
+        more = [f"  and {len(lines) - _MAX_NEWS:,} more"] * (len(lines) > _MAX_NEWS)
+        yield "\n".join([f"{title}:", *lines[:_MAX_NEWS], *more])
 
 
 def summary(run: Results, changes: Changes | None = None, *, verbose: bool = False) -> str:

@@ -1,17 +1,16 @@
 """Reading the results of several shards as those of one run, and what changed since an earlier one."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 
 from urnproof.checks.verdict import Verdict
 from urnproof.errors import InputError
 from urnproof.files import read_text
-from urnproof.results.model import FILE, FORMAT, Result, Results, case_folder
+from urnproof.results.model import FILE, FORMAT, REPRODUCED, Result, Results, case_folder
 
 _WORST_FIRST = [Verdict.DIFFERS, Verdict.ERROR, Verdict.KNOWN, Verdict.MATCH, Verdict.SKIPPED]
 
@@ -28,7 +27,7 @@ def files(paths: Sequence[Path]) -> list[Path]:
     """The results files among these paths. A folder stands for every results.json below it."""
     found: dict[Path, Path] = {}
     for path in paths:
-        if not (inside := sorted(path.rglob(FILE)) if path.is_dir() else [path] * path.exists()):
+        if not (inside := sorted(_below(path)) if path.is_dir() else [path] * path.exists()):
             raise InputError(
                 f"{path}: {f'there is no {FILE} in it' if path.is_dir() else 'there is no such file'}"
             )
@@ -36,12 +35,28 @@ def files(paths: Sequence[Path]) -> list[Path]:
     return list(found.values())
 
 
+def _below(folder: Path) -> Iterator[Path]:
+    for file in folder.rglob(FILE):
+        if file.parent == folder or file.resolve().parent.parts[-2:] != REPRODUCED.parts:
+            yield file
+
+
+def _with_harmless_command(result: Result) -> Result:
+    """Some files of format 1 have commands with no `--out`, which would replace the results of the run."""
+    if not result.command or " --out " in result.command:
+        return result
+    command = f"{result.command} --out {REPRODUCED}"
+    following = [command if line == result.command else line for line in result.next]
+    return msgspec.structs.replace(result, command=command, next=following)
+
+
 def read(path: Path) -> Results:
     try:
         text = read_text(path)
         if (found := msgspec.json.decode(text, type=_Head).format) != FORMAT:
             raise InputError(f"{path}: it has format {found}, and this release reads format {FORMAT}")
-        return msgspec.json.decode(text, type=Results)
+        run = msgspec.json.decode(text, type=Results)
+        return msgspec.structs.replace(run, results=list(map(_with_harmless_command, run.results)))
     except msgspec.ValidationError as error:
         raise Unreadable(f"{path}: it does not hold results: {error}") from None
     except (msgspec.DecodeError, RecursionError) as error:
@@ -65,6 +80,7 @@ def missing_shards(runs: Sequence[Results]) -> list[str]:
 @dataclass(frozen=True)
 class Merged:
     run: Results
+    parts: list[Results]
     folders: dict[tuple[str, str, str], Path]
 
     def kept(self, result: Result, name: str) -> Path | None:
@@ -72,19 +88,22 @@ class Merged:
 
         Paths inside the results are not trusted, and never opened.
         """
-        root = self.folders[result.key].resolve()
+        root = self.folders[result.key]
         for path in (
             case_folder(root, result.cell, result.case) / name,
             case_folder(root, result.cell, name),
         ):
-            if "\0" not in str(path) and path.is_file() and path.resolve().is_relative_to(root):
+            if "\0" not in str(path) and path.is_file() and path.resolve().is_relative_to(root.resolve()):
                 return path
         return None
 
 
 def merge(paths: Sequence[Path]) -> Merged:
-    """Merge results files. Of two results for one case, the worse is kept."""
-    runs = {path: read(path) for path in files(paths)}
+    return joined({path: read(path) for path in files(paths)})
+
+
+def joined(runs: Mapping[Path, Results]) -> Merged:
+    """The contents of several results files as one. Of two results for one case, the worse is kept."""
     chosen: dict[tuple[str, str, str], tuple[Result, Path]] = {}
     problems = [
         *(problem for run in runs.values() for problem in run.problems),
@@ -97,23 +116,6 @@ def merge(paths: Sequence[Path]) -> Merged:
                 chosen[result.key] = result, path.parent
     results = [result for result, _ in chosen.values()]
     seconds = round(sum(run.seconds for run in runs.values()), 3)
-    whole = Results(results=results, problems=list(dict.fromkeys(problems)), seconds=seconds)
-    return Merged(whole, {key: folder for key, (_, folder) in chosen.items()})
-
-
-class Changes(NamedTuple):
-    broken: list[Result]
-    fixed: list[Result]
-
-    def titled(self) -> Iterator[tuple[str, list[Result]]]:
-        return (group for group in (("Newly broken", self.broken), ("Fixed", self.fixed)) if group[1])
-
-
-def changes(earlier: Results, now: Results) -> Changes:
-    """The cases that are newly broken or fixed. A new case that fails counts as newly broken."""
-    failed = {result.key for result in earlier.results if result.verdict in (Verdict.DIFFERS, Verdict.ERROR)}
-    failing = [result for result in now.results if result.verdict in (Verdict.DIFFERS, Verdict.ERROR)]
-    return Changes(
-        [result for result in failing if result.key not in failed],
-        [result for result in now.results if result.passed and result.key in failed],
-    )
+    origins = list(dict.fromkeys(origin for run in runs.values() for origin in run.origins))
+    whole = Results(results=results, problems=list(dict.fromkeys(problems)), seconds=seconds, origins=origins)
+    return Merged(whole, list(runs.values()), {key: folder for key, (_, folder) in chosen.items()})

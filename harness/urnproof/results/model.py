@@ -1,5 +1,6 @@
 """The results of a run, from which every view is made."""
 
+import itertools
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
@@ -16,6 +17,8 @@ from urnproof.reporters.masking import replace_url_secrets
 
 FORMAT = 1
 FILE = "results.json"
+# Where a command to reproduce writes, so that it replaces nothing. Reports and gates pass this folder over.
+REPRODUCED = Path("reports/reproduced")
 
 
 class Known(msgspec.Struct, frozen=True):
@@ -77,6 +80,7 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     leaks: list[str] = []
     reads: dict[str, str] = {}
     untraced: str | None = None
+    built_from: list[str] = []
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -92,6 +96,34 @@ class Result(msgspec.Struct, frozen=True, omit_defaults=True):
     def passed(self) -> bool:
         return self.verdict in (Verdict.MATCH, Verdict.KNOWN)
 
+    @property
+    def failed(self) -> bool:
+        return self.verdict in (Verdict.DIFFERS, Verdict.ERROR)
+
+    @property
+    def family(self) -> str:
+        """The letters with which the stack's name begins, which name its orchestrator."""
+        return "".join(itertools.takewhile(str.isalpha, self.place[0]))
+
+    @property
+    def ways_to_accept(self) -> list[str]:
+        """The commands and hints for taking this result as right. Those commands write files."""
+        return [line for line in self.next if line != self.command]
+
+
+class Origin(msgspec.Struct, frozen=True, omit_defaults=True):
+    """When and how a run was started. `selection` has the options that chose its cells and cases.
+
+    `gate_needs` is the number of results that the gate wants in `tier` for the builds in `built_from`.
+    """
+
+    started: str
+    commit: str | None = None
+    selection: str | None = None
+    tier: str | None = None
+    built_from: tuple[str, ...] = ()
+    gate_needs: int = 0
+
 
 class Results(msgspec.Struct, frozen=True, kw_only=True):
     """All the results of a run.
@@ -104,6 +136,7 @@ class Results(msgspec.Struct, frozen=True, kw_only=True):
     problems: list[str] = []
     seconds: float = 0
     shard: tuple[int, int] | None = None
+    origins: list[Origin] = []
 
     @property
     def exit_code(self) -> Exit:

@@ -80,6 +80,7 @@ def of_emitter(
     if spec.own and (stale_names or (compared and compared.delta.added_edges)):
         reason = "\n".join(filter(None, [reason, _RECORD_AGAIN]))
     is_wrong = bool(wrong) or any(violation.check == "truth" for violation in violations)
+    drawn = lineage_graph.draw(golden, executed.snapshot)
     result = Result(
         pair.cell.name,
         pair.case.name,
@@ -92,7 +93,7 @@ def of_emitter(
         findings=findings,
         known=list(dict.fromkeys(Known(divergence.cause, divergence.reason) for divergence in listed)),
         measures=observations.measures(executed),
-        picture=lineage_graph.draw(golden, executed.snapshot),
+        picture=lineage_graph.explained(drawn, compared.delta, listed) if compared else drawn,
         reason=reason,
         approved=None if approved is None else "same" if assessed.is_as_approved else "differs",
         coverage=seen,

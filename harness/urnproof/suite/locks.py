@@ -14,7 +14,8 @@ from urnproof.suite.matrix import Cell, Locked
 _parsed = cache(Requirement)
 
 
-def pins(text: str, python: str) -> dict[str, str]:
+@cache
+def pins(text: str, python: str) -> Mapping[str, str]:
     """Name -> version, for this platform and the given Python. `3.11` stands for its latest release."""
     major, minor, patch = f"{python}.99".split(".")[:3]
     environment = {"python_version": f"{major}.{minor}", "python_full_version": f"{major}.{minor}.{patch}"}

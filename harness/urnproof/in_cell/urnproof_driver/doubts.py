@@ -15,6 +15,11 @@ from urnproof_driver import emitter, journal
 
 Rank = Literal["pipeline", "template", "unknown", "plugin", "state", "partial", "columns"]
 
+# Airflow's words for what a user has not given.
+_UNDEFINED = {
+    "connection": r"conn_id `(.+?)` isn't defined",
+    "variable": r"\bVariable (\S+) (?:does not exist|not found)",
+}
 # Warnings after which all is still sent.
 _HARMLESS = re.compile(r"Dataset .* not materialized|sanitized to|datasets are put in|is installed beside")
 # The official plugin has OpenLineage's provider ask the operator, and the provider logs a failure itself.
@@ -41,6 +46,9 @@ def now_running(*place: str) -> None:
 
 
 def cause(error: BaseException) -> str:
+    for kind, pattern in _UNDEFINED.items():
+        if found := re.search(pattern, str(error)):
+            return shortened(f"the {kind} `{found[1]}` isn't defined")
     return shortened(f"{type(error).__name__}: {error}".removesuffix(": "))
 
 

@@ -1,47 +1,36 @@
-"""Self-contained HTML pages. Their data is JSON, and their scripts put it on the page only as text."""
+"""Self-contained HTML pages. Their data is JSON, and their scripts put it on the page only as text.
+
+Every page has `style.css`, `base.js` and `address.js`. The folder `dagre` holds that library, unchanged.
+"""
 
 import base64
-import difflib
 import hashlib
-import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 _FOLDER = Path(__file__).parent
-_MAX_MARKED, _MAX_VALUE = 2_000, 5_000
-
-# Text, and whether it is what changed.
-Marked = list[tuple[str, bool]]
+_MAX_VALUE = 5_000
 
 
-def _shown(value: Any) -> str:
-    text = value if isinstance(value, str) else msgspec.json.encode(value).decode()
-    return text if len(text) <= _MAX_VALUE else f"{text[:_MAX_VALUE]}..."
+def shown(value: Any) -> str | None:
+    """A value as text, cut if it is very long. None stays, and means that it is absent."""
+    text = value if isinstance(value, str) or value is None else msgspec.json.encode(value).decode()
+    return text if text is None or len(text) <= _MAX_VALUE else f"{text[:_MAX_VALUE]}..."
 
 
-def marked(old: Any, new: Any) -> tuple[Marked | None, Marked | None]:
-    """Both values, split so that the words in which they differ can be highlighted. None means absent."""
-    if old is None or new is None or len(_shown(old)) + len(_shown(new)) > _MAX_MARKED:
-        return (
-            None if old is None else [(_shown(old), False)],
-            None if new is None else [(_shown(new), False)],
-        )
-    before, after = (re.findall(r"[^\W_]+|.", _shown(text), re.DOTALL) for text in (old, new))
-    steps = difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-    return (
-        [("".join(before[start:end]), tag != "equal") for tag, start, end, _, _ in steps if end > start],
-        [("".join(after[start:end]), tag != "equal") for tag, _, _, start, end in steps if end > start],
-    )
+def _source(name: str) -> str:
+    return (_FOLDER / name).read_text(encoding="utf-8")
 
 
-def render(script: str, data: object) -> bytes:
-    style = (_FOLDER / "style.css").read_text(encoding="utf-8")
-    code = "".join((_FOLDER / name).read_text(encoding="utf-8") for name in ("common.js", script))
-    allowed = [
-        base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode() for inline in (style, code)
-    ]
+def _allowed(inline: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode()}'"
+
+
+def render(scripts: Sequence[str], data: object) -> bytes:
+    style, code = _source("style.css"), "\n".join(map(_source, ("base.js", "address.js", *scripts)))
     # With no `<` in it, no name can end the element.
     content = msgspec.json.encode(data).decode().replace("<", "\\u003c")
     return f"""<!doctype html>
@@ -49,7 +38,7 @@ def render(script: str, data: object) -> bytes:
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; style-src 'sha256-{allowed[0]}'; script-src 'sha256-{allowed[1]}'">
+  content="default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(code)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>urnproof</title>
 <style>{style}</style>

@@ -1,12 +1,8 @@
-const OPEN_ROWS = 300;
-let room = OPEN_ROWS;
+// The page of `urnproof compare`.
 fill(main, {}, [
-  banner(data.headline, data.state),
-  coverage(data.coverage),
-  h("p", {}, "From ", h("code", {}, data.sides[0]), " to ", h("code", {}, data.sides[1]),
-    ". A duplicated entity stays under its old URN, with its history, and appears again under the new one."),
-  data.groups.map(({ title, advice, columns, rows }) => h("section", {},
-    h("h2", {}, title),
-    advice && h("p", {}, h("span", { class: "tag good" }, advice)),
-    folded(count(rows.length, "row"), () => table(columns, rows.map((row) => row.map(marked))), (room -= rows.length) > 0))),
+  banner(data.banner),
+  facts([["Before", code(data.sides[0])], ["After", code(data.sides[1])], ["Compared", coverage(data.coverage)]]),
+  data.banner[0] === "bad" &&
+    h("p", { class: "soft" }, "A duplicated entity stays under its old URN, with its history, and appears again under the new one."),
+  listing(data.groups, new Map(data.files)),
 ]);

@@ -179,6 +179,14 @@ def _possible_paths(arguments: Message) -> Iterator[Any]:
             yield _URI.findall(str(value)) if key in _SQL else value
 
 
+def _why_unanswered(task: Any, error: Exception) -> str:
+    if "urnproof" not in str(error) and "127.0.0." not in str(error):
+        return f"its operator cannot give its lineage: {doubts.cause(error)}"
+    # It was refused a server. The words for that differ from task to task, and do not name the connection.
+    used = sorted({f"`{value}`" for name, value in vars(task).items() if name.endswith("conn_id") and value})
+    return "its lineage needs a server" + (f", that of the connection {' or '.join(used)}" if used else "")
+
+
 def ask_operator(task: Any, instance: Any, context: Any = None) -> None:
     """Ask the operator itself whether it can give its lineage, so that the answer does not depend on the
     plugin. With a `context` it has not run, and is first left as its run would leave it.
@@ -196,10 +204,7 @@ def ask_operator(task: Any, instance: Any, context: Any = None) -> None:
         told = late(instance) if late else getattr(task, _METHOD + "start", lambda: None)()
     except Exception as error:  # noqa: BLE001
         traceback.print_exc()
-        # The words of a refused connection differ from task to task, and say no more than its class.
-        is_refusal = "urnproof" in str(error) or "127.0.0." in str(error)
-        cause = type(error).__name__ if is_refusal else doubts.cause(error)
-        why = f"its lineage needs a connection or a run ({cause})"
+        why = _why_unanswered(task, error)
     else:
         if told and "extractionError" in (told.run_facets or {}):
             why = "OpenLineage cannot parse all of its SQL"
