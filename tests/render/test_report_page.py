@@ -194,6 +194,8 @@ def test_a_large_graph_opens_on_what_differs_and_can_be_seen_whole(shown):
     assert page.locator("svg .edge").count() == 2
     page.get_by_label("Only what differs").uncheck()
     assert page.locator("svg .edge").count() == 300
+    page.get_by_label("Shrink to fit").check()
+    assert page.locator("svg").bounding_box()["height"] < page.viewport_size["height"]
 
 
 def test_the_address_holds_the_filters_and_the_open_result(red):

@@ -90,7 +90,7 @@ def _on_own_build(run: Results, results: list[Result], tier: str | None) -> tupl
     fitting = (origin for origin in run.origins if (origin.built_from, origin.tier) == (given, tier))
     if proved < (needed := max([len(results), *(origin.gate_needs for origin in fitting)])):
         return False, [
-            f"REFUSED: {' with '.join(given)} needs {count(needed, 'result')}, and {proved:,} are proved."
+            f"REFUSED: {' with '.join(given)} needs {count(needed, 'result')}, and has {proved:,}."
         ]
     return None, [
         f"Not decided: {count(proved, 'result')} passed. Only `gate` can tell if the build is still the same."

@@ -180,7 +180,7 @@ def _locked(
         main = [
             f"your {name}" if "://" in pinned[name] else f"{name} {pinned[name]}"
             for name in dict.fromkeys([distribution(wanted.requirements[0]), emitter])
-            if name in pinned
+            if name and name in pinned
         ]
         say(f"{wanted.name}: installing {', '.join(main)} and {len(pinned) - len(main)} more packages")
         installer.install(lock, wanted.spec.python, folder, held, compiled=compiled)

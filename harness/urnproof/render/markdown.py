@@ -35,7 +35,7 @@ def _listed(lines: list[str]) -> str:
 
 def render(run: Results, changes: Changes | None) -> str:
     seen = coverage_of(run.results)
-    parts = [f"## urnproof: {terminal.headline(run)}", coverage.headline(seen, run.results)]
+    parts = [f"## urnproof: {terminal.headline(run, changes)}", coverage.headline(seen, run.results)]
     if operators := coverage.rows(seen)[:_MAX_LISTED]:
         parts.append(table(coverage.COLUMNS, ([code(name[:200]), *counts] for name, *counts in operators)))
     if leaks := [(result.cell, aspect) for result in run.results for aspect in result.leaks]:

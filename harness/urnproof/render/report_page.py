@@ -135,8 +135,7 @@ def _logs(results: Sequence[Result], files: Sequence[Path | None]) -> dict[str, 
 
 def _doubts(run: Results, changes: Changes | None, gates: Sequence[Gate]) -> Iterator[str]:
     """Why a run in which nothing failed is no pass."""
-    if changes and changes.left_out:
-        yield f"{count(len(changes.left_out), 'earlier failure')} not run again"
+    yield from terminal.left_out(changes)
     if skipped := sum(result.verdict is Verdict.SKIPPED and not result.advisory for result in run.results):
         yield f"{count(skipped, 'case')} skipped"
     if refused := [" with ".join(gate.emitter) for gate in gates if gate.passed is False]:

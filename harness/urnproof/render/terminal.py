@@ -121,10 +121,16 @@ def totals(run: Results) -> str:
     return ", ".join(parts)
 
 
-def headline(run: Results) -> str:
+def headline(run: Results, changes: Changes | None = None) -> str:
     reused = sum(result.reused for result in run.results)
     closing = f"{'FAILED' if run.exit_code else 'OK'}: {totals(run)} in {run.seconds:.1f} s"
-    return f"{closing} ({reused} reused)" if reused else closing
+    closing += f" ({reused} reused)" if reused else ""
+    return "; ".join([closing, *left_out(changes)])
+
+
+def left_out(changes: Changes | None) -> Iterator[str]:
+    if changes and changes.left_out:
+        yield f"{count(len(changes.left_out), 'earlier failure')} not run again"
 
 
 def _news(changes: Changes) -> Iterator[str]:
@@ -143,4 +149,4 @@ def summary(run: Results, changes: Changes | None = None, *, verbose: bool = Fal
         *problems,
     ]
     opening = [coverage.of_results(run.results), *(_news(changes) if changes else ())]
-    return "\n\n".join([*opening, *parts, _grid(run.results), headline(run)])
+    return "\n\n".join([*opening, *parts, _grid(run.results), headline(run, changes)])

@@ -1,6 +1,6 @@
 // Draws a lineage graph, with upstream on the left. dagre lays it out.
 const MAX_DRAWN_EDGES = 500, MAX_LABEL = 48;
-const LETTER = 7.6, LINE = 18, PADDING = 10;
+const LETTER = 7.6, LINE = 18, PADDING = 10, SMALLEST_SCALE = 0.8;
 const SIGNS = { same: [""], added: ["+ "], removed: ["− "], renamed: ["− ", "+ "] };
 
 const svg = (name, attributes, ...children) =>
@@ -55,7 +55,7 @@ const endsInWords = (nodes, { ends }) => ends.map((at) => shortName(nodes[at].na
 
 function drawing(nodes, shown, edges) {
   const graph = new dagre.graphlib.Graph()
-    .setGraph({ rankdir: "LR", nodesep: 14, ranksep: 60, edgesep: 12, marginx: 8, marginy: 12 })
+    .setGraph({ rankdir: "LR", nodesep: 14, ranksep: 60, edgesep: 8, marginx: 8, marginy: 12 })
     .setDefaultEdgeLabel(() => ({}));
   for (const at of shown) {
     const lines = labels(nodes[at]), longest = Math.max(...lines.map((line) => line.length));
@@ -67,8 +67,19 @@ function drawing(nodes, shown, edges) {
   // What differs is drawn last, and so lies on top.
   const arrows = edges.toSorted((a, b) => differs(a) - differs(b)).map((edge) =>
     arrow(edge, graph.edge(...edge.ends.map(String)).points, `${endsInWords(nodes, edge)} ${inWords(edge)}`));
-  return svg("svg", { width, height, role: "img", "aria-label": "The lineage. The list below has it in words." },
+  const element = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "The lineage. The list below has it in words." },
     arrows, shown.map((at) => box(nodes[at], graph.node(`${at}`))));
+  // It shrinks to fit while it can still be read, and beyond that it scrolls.
+  element.style.width = `clamp(${width * SMALLEST_SCALE}px, 100%, ${width}px)`;
+  return element;
+}
+
+function scrollToDifference(frame) {
+  const first = frame.querySelector(".node.unlisted") ?? frame.querySelector(".unlisted, .wrong, .accepted");
+  if (!first) return;
+  const [inner, outer] = [first, frame].map((element) => element.getBoundingClientRect());
+  const beyond = (start, size) => inner[start] + inner[size] / 2 - outer[start] - outer[size] / 2;
+  frame.scrollBy(beyond("x", "width"), beyond("y", "height"));
 }
 
 function tally(parts, noun) {
@@ -87,10 +98,12 @@ function lineage({ nodes, edges }) {
     const isCut = wanted.length > MAX_DRAWN_EDGES || alone.length > MAX_DRAWN_EDGES;
     refill(frame, isCut && h("p", { class: "warn" }, "It is too large to draw whole. The list below has all of it."),
       scrolling("Lineage", drawing(nodes, [...ends, ...alone.slice(0, MAX_DRAWN_EDGES)], drawn)));
+    requestAnimationFrame(() => scrollToDifference(frame.lastChild));
   };
   const anyDiffers = changed.length > 0 || nodes.some(differs), startsWhole = !anyDiffers || edges.length <= 40;
   const only = h("input", { type: "checkbox", onchange: () => draw(!only.checked) });
   only.checked = !startsWhole;
+  const overview = h("input", { type: "checkbox", onchange: () => frame.classList.toggle("overview", overview.checked) });
   draw(startsWhole);
   const rows = () => [
     ...nodes.filter(differs).map((node) => [node.names.map((urn) => h("div", {}, code(urn))), inWords(node)]),
@@ -100,7 +113,8 @@ function lineage({ nodes, edges }) {
     h("p", {}, `${tally(nodes, "node")} and ${tally(edges, "edge")}. `, soft("Jobs are round.")),
     anyDiffers && h("p", { class: "legend" },
       tag("bad", "not accepted"), tag("known", "accepted"), tag("warn", "✗ wrong, by the case's truth"),
-      soft("+ thick: added. − dashed: removed. Both: renamed."), h("label", {}, only, " Only what differs")),
+      soft("+ thick: added. − dashed: removed. Both: renamed.")),
+    h("p", { class: "legend" }, anyDiffers && h("label", {}, only, " Only what differs"), h("label", {}, overview, " Shrink to fit")),
     frame,
     folded("As a list", () => paged(rows(), 100, (some) => table(["Entity or edge", "Difference"], some))),
   ];

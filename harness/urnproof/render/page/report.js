@@ -88,9 +88,9 @@ function upgrades() {
 fill(main, {}, [
   banner(data.banner),
   scope(),
+  data.problems.length > 0 && section("Problems in the suite", bullets(data.problems)),
   gates(),
   data.hasNews === false && h("p", {}, "Nothing is newly broken or fixed, and no earlier failure was left out."),
-  data.problems.length > 0 && section("Problems in the suite", bullets(data.problems)),
   data.sections.map(({ title, causes }) => section(title, paged(causes, 6, (some) => some.map(cause)))),
   scoreboard(),
   matrix(),
