@@ -1,8 +1,11 @@
 """Reading the user's files, and writing ours whole or not at all."""
 
+import codecs
 import hashlib
+import io
 import os
 import uuid
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -13,12 +16,26 @@ _CHUNK = 1 << 20
 
 
 def read_text(path: Path) -> str:
+    return "".join(read_blocks(path, -1))
+
+
+def read_blocks(path: Path, size: int) -> Iterator[str]:
+    """The text of each `size` bytes, with every kind of line end as a line feed."""
+    decoder, read = (
+        io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), translate=True),
+        0,
+    )
     try:
-        return path.read_text(encoding="utf-8-sig")
+        with path.open("rb") as file:
+            while block := file.read(size):
+                read += len(block)
+                yield decoder.decode(block)
+            yield decoder.decode(b"", final=True)
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror}") from None
     except UnicodeDecodeError as error:
-        raise InputError(f"{path}: byte {error.start} is not UTF-8; save the file as UTF-8") from None
+        place = read - len(error.object) + error.start
+        raise InputError(f"{path}: byte {place} is not UTF-8; save the file as UTF-8") from None
 
 
 def write_atomically(path: Path, content: bytes) -> None:

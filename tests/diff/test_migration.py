@@ -7,6 +7,7 @@ import pytest
 from helpers import FLOW, dataset, job, lineage, mcp, patch, status, stored
 from urnproof.commands.compare import read_catalog
 from urnproof.diff import migration
+from urnproof.diff.catalog import Catalog
 from urnproof.diff.graph import Edge, Graph, Level
 from urnproof.errors import InputError
 
@@ -88,7 +89,8 @@ def catalog(tmp_path_factory):
     records = [status(dataset(name, "postgres")) for name in (*names, "shop.public.orders")]
     records += [status(gone), patch(gone, "status", ("add", "/removed", True))]
     path.write_text("\n".join(map(json.dumps, records)))
-    return read_catalog(path)
+    inventory = read_catalog(str(path), print).inventory
+    return Catalog(inventory.datasets - inventory.removed())
 
 
 @pytest.mark.parametrize(
@@ -110,4 +112,4 @@ def test_nothing_is_near_to_a_stranger_and_a_catalog_of_invalid_urns_is_refused(
     assert catalog.dangling([Edge(job("t"), "input", dataset("x.y.z", "postgres"))])[0][1] == ""
     (tmp_path / "bad.json").write_text(json.dumps([status(dataset("a", env="LIVE"))]))
     with pytest.raises(InputError, match="holds no dataset"):
-        read_catalog(tmp_path / "bad.json")
+        read_catalog(str(tmp_path / "bad.json"), print)

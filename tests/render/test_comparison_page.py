@@ -1,10 +1,10 @@
-"""The page of `urnproof compare`, in a real browser."""
+"""The pages of `urnproof compare` and `urnproof audit`, in a real browser."""
 
 import pytest
 from pages import DEVICES, assert_usable, copied
 from runs import HOSTILE
 
-from helpers import dataset
+from helpers import command, dataset, job, lineage, mcp, tags, write
 from urnproof.checks.coverage import COMPARED, NOT_CHECKED, Coverage, Task
 from urnproof.diff.migration import Change, Migration
 from urnproof.producers import PRODUCERS
@@ -91,4 +91,18 @@ def test_it_fits_the_screen_and_is_accessible(shown, device):
     page = shown(4, **device)
     assert_usable(page)
     page.select_option("#by", "DAG or job")
+    assert_usable(page)
+
+
+@pytest.mark.parametrize("device", DEVICES[::3])
+def test_the_page_of_an_audit_has_its_splits_and_commands(tmp_path, opened, device):
+    right, wrong = dataset("<img src=x>.b.c"), dataset("<IMG SRC=X>.B.C")
+    write(
+        tmp_path / "catalog.json",
+        [mcp(right, "datasetProperties", {}), lineage(job("load"), [wrong]), tags(wrong, "pii")],
+    )
+    command("audit", "catalog.json", "--out", ".", cwd=tmp_path)
+    page = opened(tmp_path / "audit.html", **device)
+    assert all(part in page.inner_text(".card") for part in (right, wrong, "etl.load", "tags pii"))
+    assert copied(page, page.get_by_role("button", name="Copy").first).endswith("patch --dry-run")
     assert_usable(page)

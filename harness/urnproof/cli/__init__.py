@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import click
 
-from urnproof.cli import cache, files, goldens, matrix, results, user_pipelines
+from urnproof.cli import audit, cache, files, goldens, matrix, results, user_pipelines
 from urnproof.errors import Exit, UrnproofError
 from urnproof.reporters.masking import replace_url_secrets
 
@@ -73,6 +73,7 @@ def _crash(error: Exception) -> str:
         user_pipelines.compare,
         user_pipelines.capture,
         user_pipelines.init,
+        audit.audit,
         files.serve,
         cache.cache,
     ],

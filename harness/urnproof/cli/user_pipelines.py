@@ -216,7 +216,11 @@ def _runner(folder: Path, given: dict[str, Any], python: str) -> "Options":
 @click.option("--after", required=True, metavar="CELL", help=_CELL)
 @click.option("--before", metavar="CELL", help="Likewise. Default: the versions that your project pins.")
 @click.option("--after-path", type=_SOURCE, help="The pipelines of the later side, if they are elsewhere.")
-@click.option("--catalog", type=_FILE, help="An MCP file. Marks edges to datasets that it lacks.")
+@click.option(
+    "--catalog",
+    metavar="FILE|URL",
+    help="An MCP file or a GMS. Marks edges to datasets that it lacks, and writes urns-mapping.json.",
+)
 @click.option("--rules", type=_FILE, help="Says which arguments of pods and callables name a dataset.")
 @_strict
 @click.option(
@@ -236,7 +240,7 @@ def compare(
     before: str | None,
     after: str,
     after_path: Path | None,
-    catalog: Path | None,
+    catalog: str | None,
     out: Path,
     **given: Any,
 ) -> None:
@@ -247,6 +251,7 @@ def compare(
 
     Importing them runs their top-level code. No task body runs, and none of your servers is dialled.
     """
+    from urnproof.catalog import mapping
     from urnproof.commands import compare
     from urnproof.files import write_atomically
     from urnproof.render import comparison_page
@@ -270,11 +275,13 @@ def compare(
         _refuse_packages(given, "after_")
     if all(plan.side.interpreter for plan in plans):
         _refuse_packages(given)
-    known = compare.read_catalog(catalog) if catalog else None
+    known = compare.read_catalog(catalog, options.progress().advance) if catalog else None
     written = (out / "compare.html", out / "urns.csv", out / "compare.json")
     for stale in filter(Path.is_file, (*written, out / "before.json", out / "after.json")):
         stale.unlink()
-    found = compare.compare(*plans, known, _runner(out, given, plans[0].side.cell.spec.python))
+    mapping.remove_files(out)
+    found = compare.compare(*plans, _runner(out, given, plans[0].side.cell.spec.python))
+    found = compare.with_catalog(found, known, out) if known else found
     options.progress().clear()
     for target, content in zip(
         written, (comparison_page.render(found), found.to_csv(), found.to_json()), strict=True

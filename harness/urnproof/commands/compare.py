@@ -1,5 +1,6 @@
 """`urnproof compare`: two captures of the user's pipelines, and what moves between them."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +10,8 @@ from typing import NamedTuple
 
 from packaging.requirements import Requirement
 
+from urnproof.catalog import mapping, reading
+from urnproof.catalog.inventory import DATASET
 from urnproof.checks import coverage, stated_lineage
 from urnproof.checks.coverage import UNKNOWN_MARKS, TaskKey
 from urnproof.commands.capture import (
@@ -27,7 +30,6 @@ from urnproof.environments import user_locks
 from urnproof.environments.user_environment import Side
 from urnproof.errors import InputError, RunError
 from urnproof.files import write_atomically
-from urnproof.gms.replay import read_datasets
 from urnproof.metadata import urns, validation
 from urnproof.processes import Processes
 from urnproof.producers.interface import as_options
@@ -49,14 +51,28 @@ class Plan(NamedTuple):
     named: frozenset[str]
 
 
-def read_catalog(path: Path) -> Catalog:
-    datasets = read_datasets(path)
-    if all(map(validation.entity_urn_problem, datasets)):
-        raise InputError(f"{path}: it holds no dataset with a valid URN, so every edge would be marked")
-    return Catalog(datasets)
+def read_catalog(source: str, status: reading.Status) -> reading.Read:
+    read = reading.read(source, status)
+    if not read.inventory.unread and all(map(validation.entity_urn_problem, read.inventory.datasets)):
+        raise InputError(f"{source}: it holds no dataset with a valid URN, so every edge would be marked")
+    return read
 
 
-def compare(before: Plan, after: Plan, catalog: Catalog | None, options: Options) -> Comparison:
+def with_catalog(found: Comparison, read: reading.Read, out: Path) -> Comparison:
+    """Add what the catalog lacks, and write the mapping that moves it along with the upgrade."""
+    inventory = read.inventory
+    pairs, unmapped = mapping.of_upgrade(found.migration.entities, read)
+    plan = mapping.write(pairs, read, out)
+    if plan.commands and not all(pair.source.startswith(DATASET) for pair in pairs):
+        first = "Run them before the later side first runs: they would overwrite its flows and jobs."
+        plan = plan._replace(notes=[first, *plan.notes])
+    catalog = Catalog(inventory.datasets - inventory.removed())
+    return dataclasses.replace(
+        found, catalog=catalog, mending=plan, unmapped=unmapped, catalog_gaps=inventory.unread
+    )
+
+
+def compare(before: Plan, after: Plan, options: Options) -> Comparison:
     _require_comparable(before, after, options)
     plans = before, after = _settled(before, after, options)
     # Task bodies may share files, so they never run on both sides at once.
@@ -108,7 +124,7 @@ def compare(before: Plan, after: Plan, catalog: Catalog | None, options: Options
     beside = _beside(was, now, after.spec, options.say)
     sources = _sources(was, now)
     return Comparison(
-        names[0], names[1], len(compared), found, remedies, seen, stale, leaks, catalog, beside, sources
+        names[0], names[1], len(compared), found, remedies, seen, stale, leaks, None, beside, sources
     )
 
 

@@ -11,7 +11,7 @@ from urnproof.metadata.schema import registry
 
 _PART_NAMES = {"origin": "env", "cluster": "env", "orchestrator": "platform", "fieldPath": "column name"}
 # As Azure has it after a container's name.
-_ACCOUNT = re.compile(r"@[^/]*")
+_ACCOUNT = re.compile(r"^([^/@]*)@[^/]*")
 
 
 class Cause(NamedTuple):
@@ -24,6 +24,10 @@ class Cause(NamedTuple):
 
 def decoded(text: str) -> str:
     return unquote(urns.unescape(text)) if "%" in text or "\\" in text else text
+
+
+def without_account(name: str) -> str:
+    return _ACCOUNT.sub(r"\1", name)
 
 
 def cause(old: str, new: str, instances: Container[str]) -> Cause:
@@ -61,7 +65,7 @@ def _name_changes(was: str, now: str, part: str, entity_type: str, instances: Co
         return [*changes, f"trailing slash {'dropped' if was.endswith('/') else 'added'}"]
     if (was.startswith("/") and now.endswith(was)) or (now.startswith("/") and was.endswith(now)):
         was, now = (name.removeprefix("/") for name in (was, now))
-    if ("@" in was) != ("@" in now) and _ACCOUNT.sub("", was) == _ACCOUNT.sub("", now):
+    if ("@" in was) != ("@" in now) and without_account(was) == without_account(now):
         return [f"account {'dropped' if '@' in was else 'added'}"]
     (old_head, _, old_rest), (new_head, _, new_rest) = was.partition("."), now.partition(".")
     is_instance = entity_type == "dataFlow" or (old_head in instances and new_head in instances)

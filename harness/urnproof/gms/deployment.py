@@ -21,6 +21,7 @@ _SINCE = {
     "generic patch": "1.1.0",
     "missing key": "1.2.0",
     "empty last step": "1.6.0",
+    "a scroll of relationships": "1.6.0",
     "key from the path": "1.6.0.15",
     "status template": "1.6.0.15",
 }
@@ -32,12 +33,14 @@ class Deployment(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_field
 
     `quickstart` turns on that setup's batch consumer, alternate validation and strict URNs.
 
-    `forbidden` are the entity types on which the token lacks the privilege Edit Entity.
+    `forbidden` are the entity types on which the token lacks the privilege Edit Entity. A batch of
+    reads is refused if one of its URNs holds a text of `unreadable`.
     """
 
     version: Annotated[str, msgspec.Meta(pattern=r"^\d+(\.\d+){1,3}$")] = NEWEST
     quickstart: bool = False
     forbidden: tuple[str, ...] = ()
+    unreadable: tuple[str, ...] = ()
 
     def has(self, ability: str) -> bool:
         return _release(self.version) >= _release(_SINCE[ability])

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import msgspec
 
-from urnproof.gms import batches, graphql, search, wire
+from urnproof.gms import batches, graphql, relationships, search, wire
 from urnproof.gms.store import Problem, Refusal, Store
 from urnproof.metadata import urns, validation
 from urnproof.metadata.canonical import encode
@@ -99,12 +99,14 @@ class _Entity(msgspec.Struct):
     value: wire.Snapshots
 
 
-class _Mce(msgspec.Struct):
+class _Mce(msgspec.Struct, rename="camel"):
     entity: _Entity
+    system_metadata: msgspec.Raw = msgspec.Raw()
 
 
 def _ingest_mce(call: Call) -> Reply:
-    writes = wire.snapshot_writes(wire.decode(call.body, _Mce).entity.value)
+    event = wire.decode(call.body, _Mce)
+    writes = wire.snapshot_writes(event.entity.value, event.system_metadata)
     stored = _store(call, writes, _MCE, later=False)
     return stored if isinstance(stored, Reply) else Reply(200)
 
@@ -176,8 +178,13 @@ def _batch_get(call: Call) -> Reply:
         urn = request.pop("urn", None)
         if not isinstance(urn, str):
             raise wire.Malformed("an element has no `urn`")
+        if any(text in urn for text in call.store.deployment.unreadable):
+            return error(403, "The user is unauthorized to READ entities.")
         aspects = {
-            name: {"value": version.value, "systemMetadata": {"version": str(version.number)}}
+            name: {
+                "value": version.value,
+                "systemMetadata": {"version": str(version.number), "runId": call.store.run_id(urn, name)},
+            }
             for name, version in call.store.read(urn).items()
             if name in request or not request
         }
@@ -209,6 +216,12 @@ def _get_events(call: Call) -> Reply:
 
 def _graphql(call: Call) -> Reply:
     return Reply(200, {"data": graphql.answer(call.store, call.body)})
+
+
+def _relationships(call: Call) -> Reply:
+    if not call.store.deployment.has("a scroll of relationships"):
+        return error(404, "Not Found")
+    return Reply(200, relationships.scroll(call.store, call.query, call.body))
 
 
 def _trace(call: Call) -> Reply:
@@ -250,6 +263,7 @@ _ROUTES = [
     Route("GET", re.compile("/entitiesV2/(.+)"), None, _get_entity),
     Route("POST", re.compile(_ENTITY + "/batchGet"), None, _batch_get),
     Route("POST", re.compile("/aspects"), "getTimeseriesAspectValues", _get_events),
+    Route("POST", re.compile("/openapi/v3/relationship/scroll"), None, _relationships),
     Route("POST", re.compile("/api/graphql"), None, _graphql),
     Route("POST", re.compile(r"/openapi/v1/trace/write/(\w+)"), None, _trace),
 ]

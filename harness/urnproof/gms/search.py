@@ -1,6 +1,7 @@
 """The few searches that plugins use: scrolling entities, and filtering a time series."""
 
 import bisect
+import itertools
 from collections.abc import Callable
 from typing import Any
 
@@ -105,10 +106,8 @@ def scroll(store: Store, request: Scroll) -> Value:
 
     # The scroll id is the last URN of the page, so deleting entities between pages skips none.
     candidates = store.urns()
-    page: list[str] = []
-    for urn in candidates[bisect.bisect_right(candidates, request.scroll_id or "") :]:
-        if len(page) < request.batch_size and wanted(urn):
-            page.append(urn)
+    rest = candidates[bisect.bisect_right(candidates, request.scroll_id or "") :]
+    page = list(itertools.islice(filter(wanted, rest), max(request.batch_size, 0)))
     return {
         "nextScrollId": page[-1] if page and len(page) == request.batch_size else None,
         "searchResults": [{"entity": {"urn": urn}} for urn in page],

@@ -101,6 +101,7 @@ class Store:
         self._versions: dict[str, dict[str, Version]] = {}
         self._events: dict[str, dict[str, dict[bytes, Value]]] = {}
         self._kinds: WriteKinds = {}
+        self._run_ids: dict[tuple[str, str], str] = {}
         self._undo: list[tuple[dict[Any, Any], Any, Any]] | None = None
         self.losses: set[Loss] = set()
         # Of the last batch, why each write was dropped.
@@ -196,6 +197,9 @@ class Store:
             self._put(series, encode(value), value)
         else:
             self._note_kind(write, is_new=current is None)
+            if self._is_live:
+                # Even a write that changes nothing replaces it.
+                self._put(self._run_ids, (urn, name), write.run_id or wire.NO_RUN_ID)
             if version is not current:
                 self._put(versions, name, version)
         for field, held in unknown:
@@ -331,6 +335,9 @@ class Store:
         if platform := _platform(urn):
             added["dataPlatformInstance"] = {"platform": platform}
         return {name: Version(value, 1, 0) for name, value in added.items()} | self._versions[urn]
+
+    def run_id(self, urn: str, aspect: str) -> str:
+        return self._run_ids.get((urn, aspect), wire.NO_RUN_ID)
 
     def events(self, urn: str, aspect: str) -> list[Value]:
         """The events of a time series, newest first."""

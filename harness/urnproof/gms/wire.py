@@ -14,11 +14,14 @@ from urnproof.metadata.snapshot import KIND_KEY
 
 JSON = "application/json"
 JSON_PATCH = "application/json-patch+json"
+# What a server stores for a write that names no run of ingestion.
+NO_RUN_ID = "no-run-id-provided"
 # The deepest aspect in DataHub's schemas has about 15 levels.
 MAX_DEPTH = 100
 
 _STRING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?\Z)', re.DOTALL)
 _KIND = re.compile(rf'"{KIND_KEY}"\s*:\s*"([^"]*)"'.encode())
+_RUN_ID = re.compile(rb'"runId"\s*:\s*"([^"]*)"')
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _BRACKET_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 
@@ -30,7 +33,8 @@ class Malformed(ValueError):
 class Write(msgspec.Struct, gc=False):
     """One write of one aspect.
 
-    `kind` is set when a snapshot is read back, and says how the aspect was first written.
+    `kind` is set when a snapshot is read back, and says how the aspect was first written. `run_id` is that of
+    its system metadata.
     """
 
     entity_type: str
@@ -41,6 +45,7 @@ class Write(msgspec.Struct, gc=False):
     content_type: str = JSON
     headers: dict[str, str] | None = None
     kind: str | None = None
+    run_id: str | None = None
 
 
 def decode(text: bytes, shape: Any = Any) -> Any:
@@ -96,12 +101,13 @@ def proposal_write(proposal: Proposal, *, restli: bool) -> Write:
         proposal.change_type,
         payload.content_type if payload else JSON,
         proposal.headers,
-        None if restli else _kind(proposal),
+        None if restli else _found(_KIND, proposal.system_metadata),
+        _found(_RUN_ID, proposal.system_metadata),
     )
 
 
-def _kind(proposal: Proposal) -> str | None:
-    found = _KIND.search(proposal.system_metadata) if proposal.system_metadata else None
+def _found(field: re.Pattern[bytes], system_metadata: msgspec.Raw | None) -> str | None:
+    found = field.search(system_metadata) if system_metadata else None
     return sys.intern(found[1].decode(errors="replace")) if found else None
 
 
@@ -125,19 +131,23 @@ def _urn_from_key(proposal: Proposal, restli: bool) -> str:
     return str(urns.Urn(entity.name, tuple(key.get(f["name"], "") for f in entity.key.record["fields"])))
 
 
-def snapshot_writes(snapshots: Snapshots) -> Iterator[Write]:
+def snapshot_writes(snapshots: Snapshots, system_metadata: msgspec.Raw | None = None) -> Iterator[Write]:
     """The writes of legacy MCEs. Each upserts its aspects, which it names by their record types."""
+    run_id = _found(_RUN_ID, system_metadata)
     for kind, snapshot in snapshots.items():
         entity_type = kind.rpartition(".")[2].removesuffix("Snapshot")
         for tagged in snapshot.aspects:
             for record, body in tagged.items():
                 aspect = registry().by_record.get(wire_name(record))
-                yield Write(entity_type, snapshot.urn, aspect.name if aspect else record, bytes(body))
+                yield Write(
+                    entity_type, snapshot.urn, aspect.name if aspect else record, bytes(body), run_id=run_id
+                )
 
 
-class _OpenApiAspect(msgspec.Struct):
+class _OpenApiAspect(msgspec.Struct, rename="camel"):
     value: msgspec.Raw
     headers: dict[str, str] | None = None
+    system_metadata: msgspec.Raw = msgspec.Raw()
 
 
 def openapi_writes(entity_type: str, body: bytes, change: str) -> Iterator[Write]:
@@ -147,4 +157,7 @@ def openapi_writes(entity_type: str, body: bytes, change: str) -> Iterator[Write
         urn = decode(bytes(entity.pop("urn")), str)
         for name, raw in entity.items():
             aspect = decode(bytes(raw), _OpenApiAspect)
-            yield Write(entity_type, urn, name, bytes(aspect.value), change, headers=aspect.headers)
+            run_id = _found(_RUN_ID, aspect.system_metadata)
+            yield Write(
+                entity_type, urn, name, bytes(aspect.value), change, headers=aspect.headers, run_id=run_id
+            )

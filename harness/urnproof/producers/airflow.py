@@ -21,6 +21,7 @@ _KNOWN_SETTINGS = frozenset(
     path_specs soft_delete_removed supplement_with_sql_parser urnproof_enabled
     """.split()  # noqa: SIM905
 )
+_WITH_OURS = "with urnproof-emitters, under [datahub],"
 
 
 class AirflowApi(Api, frozen=True, kw_only=True):
@@ -46,6 +47,13 @@ class Airflow(Producer):
     loads_installed_plugins = True
     superseded = frozenset(["openlineage-airflow"])
     example_files = ("*/example_dags/*",)
+    preventions = {
+        r"bucket '.*' dropped": "use DataHub's plugin 1.7, with normalize_object_storage_urns = true",
+        r"\bcase\b": f"{_WITH_OURS} set `lower_case` for that server in connection_naming",
+        r"instance '.*'": f"{_WITH_OURS} set `platform_instance` for that server in connection_naming",
+        r"'_' -> '\.'": f"{_WITH_OURS} set s3_extension = underscore",
+        r"'\.' -> '_'": f"{_WITH_OURS} set s3_extension = keep",
+    }
     reserved_variables = ("AIRFLOW_HOME", "AIRFLOW_CONFIG")
     read_after_fork = ("AIRFLOW_VAR_", "DATAHUB_AIRFLOW_PLUGIN_")
     real_process_loads_emitter = True

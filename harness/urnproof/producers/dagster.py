@@ -34,6 +34,7 @@ class Dagster(Producer):
     api = DagsterApi
     distribution = "dagster"
     telemetry_off = {"DAGSTER_DISABLE_TELEMETRY": "true"}
+    preventions = {".": "have the sensor's asset_keys_to_dataset_urn_converter return the ingested URN"}
     reserved_variables = ("DAGSTER_HOME",)
     read_after_fork = ("DAGSTER_CLOUD_",)
     is_slow_in_real_mode = True

@@ -63,6 +63,9 @@ class Producer:
     # Globs of the files in a plugin that are examples, and so not measured by `--coverage`.
     example_files: tuple[str, ...] = ()
 
+    # A pattern for the cause of a split that its jobs write -> the setting that stops them.
+    preventions: Mapping[str, str] = {}
+
     # Environment variables that turn its telemetry off.
     telemetry_off: Mapping[str, str] = {}
     # Environment variables that the harness sets itself, so a user's values are ignored.

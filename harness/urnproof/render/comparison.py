@@ -1,7 +1,5 @@
 """The outcome of `urnproof compare`, as text, as JSON and as CSV."""
 
-import csv
-import io
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from urnproof.catalog.mapping import Plan
 from urnproof.checks.coverage import Coverage, Task, TaskKey
 from urnproof.checks.gaps import gap_lines, label
 from urnproof.checks.stated_lineage import Stated
@@ -19,9 +18,9 @@ from urnproof.diff.migration import Change, Migration
 from urnproof.errors import Exit
 from urnproof.metadata import urns
 from urnproof.metadata.urns import short_name
-from urnproof.render import coverage
+from urnproof.render import coverage, listing
+from urnproof.render.listing import Group, Row
 
-_SHOWN = 8
 _FAMILY = "A name with {date} stands for a family: each run date has a dataset of its own"
 _VERBS = {"input": "reads", "output": "writes", "after": "runs after", "upstream": "comes from"}
 
@@ -34,24 +33,6 @@ class Remedy(NamedTuple):
     lines: str = ""
 
 
-class Row(NamedTuple):
-    """An old and a new name, or a name and a remark, and the tasks concerned. A whole pipeline's is empty."""
-
-    first: str
-    second: str = ""
-    tasks: Sequence[TaskKey] = ()
-
-
-class Group(NamedTuple):
-    """A section of the comparison. `lines` are those that its advice says to add."""
-
-    title: str
-    advice: str
-    columns: tuple[str, str]
-    rows: list[Row]
-    lines: str = ""
-
-
 class Sources(NamedTuple):
     """Where URNs come from: the tasks that each stands for or is named by, and the file of each pipeline."""
 
@@ -60,11 +41,6 @@ class Sources(NamedTuple):
 
     def of(self, *names: str) -> list[TaskKey]:
         return sorted({task for name in names for task in self.tasks.get(name, ())})
-
-    def describe(self, tasks: Sequence[TaskKey]) -> str:
-        file = self.files.get(tasks[0][0])
-        more = f" and {count(len(tasks) - 1, 'more task')}" if tasks[1:] else ""
-        return f"{'.'.join(filter(None, tasks[0]))}{f' ({file})' if file else ''}{more}"
 
 
 class Beside(NamedTuple):
@@ -97,7 +73,8 @@ class Comparison:
     """What `compare` found.
 
     `remedies` maps an old URN to the setting that keeps it. `stale` are accepted names that were checked
-    after all, or are gone. `leaks` are the aspects in which a plugin sent a secret.
+    after all, or are gone. `leaks` are the aspects in which a plugin sent a secret. `mending` moves the
+    catalog along, but for the `unmapped` changes. `catalog_gaps` are the parts of it that could not be read.
     """
 
     before: str
@@ -111,9 +88,14 @@ class Comparison:
     catalog: Catalog | None
     beside: Beside = field(default_factory=Beside)
     sources: Sources = field(default_factory=Sources)
+    mending: Plan = field(default_factory=Plan)
+    unmapped: Sequence[tuple[Change, str]] = ()
+    catalog_gaps: Sequence[str] = ()
 
     @property
     def exit_code(self) -> Exit:
+        if self.catalog_gaps:
+            return Exit.COULD_NOT_RUN
         if self.migration.entities or self.migration.lost or self.migration.gained or self.stale:
             return Exit.DIFFERS
         return Exit.COULD_NOT_RUN if self.coverage.shortfall else Exit.OK
@@ -141,6 +123,7 @@ class Comparison:
             verdict = f"Not proved: {shortfall}. No move was seen in the rest, {scope}"
         else:
             verdict = f"Nothing moves in the {scope} that were compared"
+        verdict += "; the catalog was read only in part" * bool(self.catalog_gaps)
         return verdict + (f"; {count(len(self.stale), 'stale acceptance')}" if self.stale else "")
 
     def groups(self) -> Iterator[Group]:
@@ -148,8 +131,10 @@ class Comparison:
         families = self.beside.families
         for group in (*self._moves(), *self._findings_beside()):
             rows = [
-                Row(families.get(first, first), families.get(second, second), tasks)
-                for first, second, tasks in group.rows
+                row._replace(
+                    first=families.get(row.first, row.first), second=families.get(row.second, row.second)
+                )
+                for row in group.rows
             ]
             advice = ". ".join(filter(None, [group.advice, _FAMILY * (rows != group.rows)]))
             yield group._replace(advice=advice, rows=rows)
@@ -211,27 +196,20 @@ class Comparison:
                 ("edge", "nearest"),
                 rows,
             )
+        if rows := [Row(old, new, self.sources.of(old), why) for (_, old, new), why in self.unmapped]:
+            yield Group(f"{count(len(rows), 'move')} left out of the mapping", "", ("before", "after"), rows)
+        yield from listing.unread(self.catalog_gaps)
         if self.stale:
             title = f"{len(self.stale):,} accepted as not checked, but seen or gone"
             yield Group(title, "Remove them from your file", ("name", ""), list(map(Row, self.stale)))
 
     def to_text(self) -> str:
         blocks = [coverage.to_text(self.coverage)]
-        for title, advice, columns, rows, _ in self.groups():
-            lines = [title, *([f"  {advice}"] if advice else [])]
-            for first, second, tasks in rows[:_SHOWN]:
-                row = first, second
-                if columns[0] == "from" or not all(row):
-                    lines.append(f"  {' '.join(row).strip()}")
-                else:
-                    lines += [f"  {name:<8}{text}" for name, text in zip(columns, row, strict=True)]
-                if tasks and columns[0] == "before":
-                    lines.append(f"  {'in':<8}{self.sources.describe(tasks)}")
-            lines += [f"  and {len(rows) - _SHOWN:,} more"] * (len(rows) > _SHOWN)
-            blocks.append("\n".join(map(printable, lines)))
+        blocks += [listing.to_text(group, self.sources.files) for group in self.groups()]
         blocks += [
             "\n".join(gap_lines(self.coverage.gaps, with_options=True)),
             "\n".join(coverage.leak_lines(self.leaks)),
+            listing.plan_to_text(self.mending),
         ]
         blocks.append(printable(f"{self.before} -> {self.after}: {self.headline}"))
         return "\n\n".join(filter(None, blocks))
@@ -275,11 +253,4 @@ class Comparison:
         for gap in self.coverage.gaps:
             change, kind = (label(gap), "task") if isinstance(gap, Task) else ("not compared", "pipeline")
             rows.append([change, kind, f"{gap.name}: {gap.why}", "", "", ""])
-        text = io.StringIO()
-        csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_inert, row) for row in rows)
-        return text.getvalue().encode()
-
-
-def _inert(text: str) -> str:
-    """Put an apostrophe in front of text that a spreadsheet would run as a formula."""
-    return f"'{printable(text)}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else printable(text)  # noqa: RUF001
+        return listing.to_csv(rows)

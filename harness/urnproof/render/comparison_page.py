@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from urnproof.checks import gaps
 from urnproof.checks.coverage import Task
 from urnproof.errors import Exit
-from urnproof.render import coverage, page
-from urnproof.render.comparison import Comparison, Group, Row
+from urnproof.render import coverage, listing
+from urnproof.render.comparison import Comparison
+from urnproof.render.listing import Group, Row
 
 
 def _unseen(found: Comparison) -> Iterator[Group]:
@@ -14,18 +15,19 @@ def _unseen(found: Comparison) -> Iterator[Group]:
     for kind, why, accepted, names in gaps.by_cause(found.coverage.gaps):
         advice = f"Accepted: {accepted}" if accepted else gaps.helping_option(why)
         rows = [Row(name, "", tasks.get(name, ())) for name in names]
-        yield Group(f"{len(names):,} {kind}: {why}", advice, ("name", ""), rows)
+        yield Group(f"{len(names):,} {kind}: {why}", advice, ("" if rows[0].tasks else "file", ""), rows)
     if found.leaks:
         yield Group("The plugin sent a secret", "", ("aspect", ""), list(map(Row, found.leaks)))
 
 
 def render(found: Comparison) -> bytes:
     parts = {"What changes": found.groups(), "What was not seen": _unseen(found)}
-    content = {
-        "banner": [{Exit.OK: "good", Exit.DIFFERS: "bad"}.get(found.exit_code, "warn"), found.headline],
-        "coverage": coverage.for_page(found.coverage),
-        "sides": [found.before, found.after],
-        "files": list(found.sources.files.items()),
-        "groups": [group._asdict() | {"part": part} for part, groups in parts.items() for group in groups],
-    }
-    return page.render(["listing.js", "comparison.js"], content)
+    return listing.to_page(
+        "comparison.js",
+        parts,
+        found.mending,
+        banner=[{Exit.OK: "good", Exit.DIFFERS: "bad"}.get(found.exit_code, "warn"), found.headline],
+        coverage=coverage.for_page(found.coverage),
+        sides=[found.before, found.after],
+        files=list(found.sources.files.items()),
+    )

@@ -48,11 +48,18 @@ class Progress:
             self.say(case_line(result, done, total))
         elif self._redraws:
             self.status(f"last: {result.cell} {result.case}")
-        elif time.monotonic() > self._next_log_line:
-            self._next_log_line = time.monotonic() + _LOG_SECONDS
-            self.say(counts)
+        else:
+            self.advance(counts)
         if done == total:
             self.clear()
+
+    def advance(self, how_far: str) -> None:
+        """Show it on a terminal, and now and then in a log."""
+        if self._redraws:
+            self.status(how_far)
+        elif time.monotonic() > self._next_log_line:
+            self._next_log_line = time.monotonic() + _LOG_SECONDS
+            self.say(how_far)
 
     def clear(self) -> None:
         self._counts = ""

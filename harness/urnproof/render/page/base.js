@@ -103,17 +103,18 @@ function marked(texts) {
     return texts.map((text) => (text === null ? soft("none") : code(text)));
   }
   const common = Array.from({ length: before.length + 1 }, () => new Uint16Array(after.length + 1));
-  for (let a = before.length - 1; a >= 0; a--) {
-    for (let b = after.length - 1; b >= 0; b--) {
-      common[a][b] = before[a] === after[b] ? common[a + 1][b + 1] + 1 : Math.max(common[a + 1][b], common[a][b + 1]);
+  for (let a = 1; a <= before.length; a++) {
+    for (let b = 1; b <= after.length; b++) {
+      common[a][b] = before[a - 1] === after[b - 1] ? common[a - 1][b - 1] + 1 : Math.max(common[a - 1][b], common[a][b - 1]);
     }
   }
   const sides = [code(), code()];
-  const mark = (side, word) => (side.lastChild?.nodeName === "MARK" ? side.lastChild : side.appendChild(h("mark"))).append(word);
-  for (let a = 0, b = 0; a < before.length || b < after.length;) {
-    if (before[a] === after[b]) [before[a++], after[b++]].forEach((word, at) => sides[at].append(word));
-    else if (b === after.length || (a < before.length && common[a + 1][b] >= common[a][b + 1])) mark(sides[0], before[a++]);
-    else mark(sides[1], after[b++]);
+  const mark = (side, word) => (side.firstChild?.nodeName === "MARK" ? side.firstChild : side.insertBefore(h("mark"), side.firstChild)).prepend(word);
+  // From the end, as names mostly differ by what stands in front of them.
+  for (let a = before.length, b = after.length; a || b;) {
+    if (before[a - 1] === after[b - 1]) [before[--a], after[--b]].forEach((word, at) => sides[at].prepend(word));
+    else if (!b || (a && common[a - 1][b] >= common[a][b - 1])) mark(sides[0], before[--a]);
+    else mark(sides[1], after[--b]);
   }
   sides.forEach((side) => side.normalize());
   return sides;

@@ -5,4 +5,5 @@ fill(main, {}, [
   data.banner[0] === "bad" &&
     h("p", { class: "soft" }, "A duplicated entity stays under its old URN, with its history, and appears again under the new one."),
   listing(data.groups, new Map(data.files)),
+  mending(data.mending),
 ]);

@@ -1,26 +1,32 @@
 // Rows about URNs, which can be searched, and grouped by their cause or by their pipeline.
 // A group has a `part` of the page, a `title`, `advice`, `lines` to copy, two `columns` and `rows`.
-// A row is two texts and its tasks, each a pipeline and a task. `files` maps a pipeline to its file.
+// A column with no heading is not shown.
+// If it `isPair`, the two texts of a row are spellings of one name.
+// A row is two texts, its tasks and a note. A task is a pipeline and a name. `files` maps a pipeline to its file.
 const FIRST_ROWS = 20, FIRST_GROUPS = 25, MOST_OPEN = 8;
 
 function listing(groups, files) {
   const taskName = (task) => task.filter(Boolean).join(".");
-  const entries = groups.flatMap((group) => group.rows.map(([first, second, tasks]) => ({
+  const entries = groups.flatMap((group) => group.rows.map(([first, second, tasks, note]) => ({
     group,
     texts: [first, second],
     tasks,
-    searched: [first, second, ...tasks.flatMap((task) => [taskName(task), files.get(task[0])])].join("\n").toLowerCase(),
+    note,
+    searched: [first, second, note, ...tasks.flatMap((task) => [taskName(task), files.get(task[0])])].join("\n").toLowerCase(),
   })));
   const headings = new Map(groups.map((group) => [group, `${group.title}\n${group.advice}`.toLowerCase()]));
 
   const places = (tasks) => paged([...groupBy(tasks, ([pipeline]) => pipeline)], 3, (some) => some.map(([pipeline, own]) =>
     h("div", {}, paged(own, 3, (few) => few.map(taskName).join(", ")), soft(files.get(pipeline)))));
 
-  function rows({ columns }, own) {
+  function rows({ columns, isPair }, own) {
     const shown = columns.filter(Boolean), hasTasks = own.some(({ tasks }) => tasks.length);
-    const cells = ({ texts }) => (columns[0] === "before" ? marked(texts.map((text) => text || null)) : shown.map((_, at) => code(texts[at])));
+    const cells = ({ texts, note }) => {
+      const [first, ...rest] = isPair ? marked(texts.map((text) => text || null)) : shown.map((_, at) => code(texts[at]));
+      return first ? [[first, note && h("div", {}, soft(note))], ...rest] : [];
+    };
     return paged(own, FIRST_ROWS, (some) =>
-      table([...shown, ...hasTasks ? ["task and file"] : []], some.map((entry) => [...cells(entry), ...hasTasks ? [places(entry.tasks)] : []])));
+      table([...shown, ...hasTasks ? [files.size ? "task and file" : "task"] : []], some.map((entry) => [...cells(entry), ...hasTasks ? [places(entry.tasks)] : []])));
   }
 
   const body = (group, own) => [group.advice && h("p", { class: "advice" }, group.advice), group.lines && copyable(group.lines), rows(group, own)];
@@ -52,4 +58,10 @@ function listing(groups, files) {
     refill(shown, by === "pipeline" ? byPipeline(found) : byCause(found));
   });
   return entries.length > 0 && [controls, status, shown];
+}
+
+// The commands of `datahub migrate`, dry runs first.
+function mending({ commands, notes }) {
+  return notes.length > 0 && section("To mend the catalog",
+    commands.length > 0 && h("p", {}, "Run these in their order."), commands.map(copyable), notes.map((note) => h("p", { class: "soft" }, note)));
 }
