@@ -36,6 +36,7 @@ benchmark: $(READY)
 	$(BIN)/python benchmarks/listener_speed.py --sql
 	$(BIN)/python benchmarks/sensor_speed.py
 	$(BIN)/python benchmarks/capture_speed.py
+	$(BIN)/python benchmarks/audit_speed.py
 
 faults: $(READY)
 	$(BIN)/python benchmarks/fault_detection.py

@@ -2,12 +2,11 @@
 
 import csv
 import json
-import os
 
 import pytest
 
 from catalogs import ingested, naming, urn
-from helpers import FLOW, command, job, lineage, mcp, status, tags, write
+from helpers import FLOW, job, lineage, mcp, status, tags, write
 from urnproof.catalog import mapping, reading
 from urnproof.diff.migration import Change
 from urnproof.errors import InputError
@@ -24,16 +23,6 @@ SPLIT = [
     tags(urn(UPPER), "pii"),
     mcp(urn(UPPER), "editableDatasetProperties", {"description": "by hand"}),
 ]
-
-
-@pytest.fixture
-def cli(tmp_path):
-    def run(*arguments, program="urnproof", **variables):
-        env = {name: value for name, value in os.environ.items() if not name.startswith("DATAHUB")}
-        env |= {"HOME": str(tmp_path), "DATAHUB_TELEMETRY_ENABLED": "false", "NO_PROXY": "127.0.0.1"}
-        return command(*arguments, program=program, cwd=tmp_path, env=env | variables)
-
-    return run
 
 
 @pytest.fixture

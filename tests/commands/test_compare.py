@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from cells import AIRFLOW, DAGSTER, NEWEST, OURS, compare, environment, lay_out
-from helpers import ROOT, command, dataset, status, write
+from helpers import ROOT, command, dataset, job, lineage, status, write
 from urnproof.environments.installer import Installer
 from urnproof.processes import Processes
 from urnproof.services import postgres
@@ -30,9 +30,8 @@ def rows(folder):
 
 def test_an_upgrade_names_its_causes_and_the_setting_that_prevents_them(tmp_path):
     lay_out(tmp_path, **{"dags/etl.py": FACETS})
-    write(
-        tmp_path / "catalog.json", [status(dataset(name, "s3")) for name in ("lake/raw/a_csv", "lake/other")]
-    )
+    held = [status(dataset(name, "s3")) for name in ("lake/raw/a_csv", "lake/other")]
+    write(tmp_path / "catalog.json", [*held, lineage(job("copy"), [dataset("raw/a.csv", "s3")])])
     finished = compare(tmp_path, AIRFLOW, NEWEST, "--catalog", "catalog.json")
     assert finished.returncode == 1, finished.stdout
     assert [(row["cause"], row["old_urn"], row["new_urn"], row["setting"]) for row in rows(tmp_path)] == [
@@ -50,6 +49,10 @@ def test_an_upgrade_names_its_causes_and_the_setting_that_prevents_them(tmp_path
         ),
     ]
     assert "2 edges to a dataset that the catalog lacks" in finished.stdout
+    assert "  in      etl.copy (etl.py)\n" in finished.stdout
+    assert json.loads((tmp_path / "reports/compare/urns-mapping.json").read_text()) == [
+        {"source": dataset("raw/a.csv", "s3"), "target": dataset("lake/raw/a.csv", "s3")}
+    ]
     assert f"nearest {dataset('lake/raw/a_csv', 's3')}" in finished.stdout
     assert "bucket 'lake' added" in (tmp_path / "reports/compare/compare.html").read_text()
     assert (

@@ -51,6 +51,7 @@ class LosesRemovals(BaseOperator):
         self.log.info("Removals found: %s", [len(found) for found in looks])
 
 class Model(BaseOperator):
+    shows_query = True
     def execute(self, context):
         pass
     def get_openlineage_facets_on_start(self):
@@ -62,7 +63,7 @@ class Model(BaseOperator):
         return OperatorLineage(
             [Dataset("postgres://db", "shop.public.b")],
             [Dataset("postgres://db", "shop.public.a", facets=claimed)],
-            job_facets={"sql": {"query": query}},
+            job_facets={"sql": {"query": query}} if self.shows_query else {},
         )
 """
 SWAPS = {
@@ -184,6 +185,7 @@ TRIALS = {
         ],
     ),
     "shown-query": ('Model(task_id="load")', {}, []),
+    "only-facets": ('type("Quiet", (Model,), {"shows_query": False})(task_id="load")', {}, []),
     "removed": ('step("load")', {}, EARLIER),
     "not-removed": ('step("load")', {"settings": {"soft_delete_removed": False}}, EARLIER),
     "lost-removal": ('LosesRemovals(task_id="load")', {"settings": {"soft_delete_removed": False}}, EARLIER),
@@ -271,6 +273,10 @@ def test_columns_that_swap_places_are_followed_by_position(results, name):
 
 def test_the_schemas_in_datahub_give_the_columns_behind_a_star(results):
     assert columns(results["stored-schemas"]) == {("p", "x"), ("Q", "y")}
+
+
+def test_without_a_query_the_columns_are_those_of_the_facets(results):
+    assert columns(results["only-facets"]) == {("wrong", "x")}
 
 
 def test_the_query_of_a_facet_gives_its_columns_and_is_shown_masked(results):

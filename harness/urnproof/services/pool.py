@@ -63,16 +63,20 @@ class Services(ExitStack):
         return {
             name
             for recipe in recipes
-            for name in self._tools.once(str(recipe), partial(self._ingest, recipe))
+            for name in self._tools.once(str(recipe), partial(self._datasets, recipe))
         }
 
-    def _ingest(self, recipe: Path) -> list[str]:
+    def ingest(self, recipe: Path, output: Path | str, held: Sequence[int] = ()) -> None:
+        """Run a recipe on the service of its folder's name. `output` is a file or a mock's address."""
+        self._status(f"{recipe.parent.name}: datahub ingest -c {recipe.name}")
+        with self._started(recipe.parent.name).for_case() as port:
+            arguments, env, home = self._tools.command("ingest", recipe, port, output)
+            what, log = f"ingest {recipe.name}", self._tools.installer().log
+            self._processes.call(what, arguments, env, log, DEADLINE, cwd=home, pass_fds=held)
+
+    def _datasets(self, recipe: Path) -> list[str]:
         def ingest(folder: Path, held: int) -> None:
-            self._status(f"{recipe.parent.name}: datahub ingest -c {recipe.name}")
-            with self._started(recipe.parent.name).for_case() as port:
-                arguments, env, home = self._tools.command("ingest", recipe, port, folder / "mcps.json")
-                what, log = f"ingest {recipe.name}", self._tools.installer().log
-                self._processes.call(what, arguments, env, log, DEADLINE, cwd=home, pass_fds=[held])
+            self.ingest(recipe, folder / "mcps.json", [held])
 
         fixture = [read_text(path) for path in sorted(recipe.parent.iterdir()) if path.is_file()]
         key = digest(self._tools.environment().key, recipe.name, *fixture)

@@ -4,6 +4,7 @@ import os
 import runpy
 import sys
 from typing import Any
+from urllib.parse import urlsplit
 
 from urnproof_driver import datahub, network
 
@@ -21,7 +22,7 @@ def moto(fill: str) -> None:
 
 
 def ingest(recipe: str, port: str, output: str) -> None:
-    network.allow([int(port)])
+    network.allow([int(port), *filter(None, [urlsplit(output).port])])
     # The Glue source takes no endpoint from its recipe.
     os.environ.update(PORT=port, OUTPUT=output, AWS_ENDPOINT_URL=f"http://127.0.0.1:{port}")
     sys.exit(datahub.command("ingest", "--config", recipe, "--no-default-report", "--no-progress"))
