@@ -9,6 +9,7 @@ from helpers import job, lineage, mcp, patch, status
 from urnproof.catalog import twins
 
 ORDERS = "postgres,shop.public.orders"
+IN_EU = "postgres,eu.shop.public.orders"
 UPPER = "postgres,SHOP.PUBLIC.ORDERS"
 
 
@@ -56,6 +57,7 @@ def test_a_split_is_mapped_by_its_cause(named, right, cause):
         ("s3,other/raw/a.csv", [ingested("s3,lake/raw/a.csv")]),
         ("s3,lake/a.json", [ingested("s3,lake/a.csv")]),
         ("kafka,dlq.orders.v1", [ingested("kafka,orders.v1")]),
+        ("kafka,orders", [ingested("kafka,eu.orders"), in_instance(IN_EU, "eu")]),
         ("hive,staging.orders", [ingested("hive,orders")]),
     ],
 )
@@ -70,6 +72,16 @@ def test_a_look_alike_has_no_candidate(named, others):
         (["s3,raw/a"], [ingested("s3,lake/raw/a"), ingested("s3,sea/raw/a")], "several ingested"),
         (["s3,raw/a", "s3,sea/raw/a"], [ingested("s3,lake/raw/a")], "not ingested"),
         (["s3,raw/a"], [ingested("s3,lake/raw/a"), ingested("s3,raw/b")], "could be whole"),
+        (
+            [ORDERS],
+            [ingested(IN_EU), in_instance(IN_EU, "eu"), ingested("postgres,shop.public.t")],
+            "could be whole",
+        ),
+        (
+            [UPPER],
+            [ingested(ORDERS), ingested(UPPER, "no-run-id-provided"), mcp(urn(UPPER), "subTypes", {})],
+            "as if",
+        ),
         (["mysql,orders"], [ingested("mysql,shop.orders")], "any database"),
         (["mysql,eu.shop.t", "mysql,us.shop.t"], [ingested("mysql,shop.t")], "several prefixes"),
     ],

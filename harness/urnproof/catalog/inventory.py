@@ -2,6 +2,7 @@
 datasets.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -40,12 +41,13 @@ CURATED = (
 _KEPT = frozenset([*LINEAGE.values(), *CURATED, "status", "siblings"])
 _DROPPED_IF_INGESTED = (*CURATED, "siblings")
 _COLUMNS = "fineGrainedLineages"
+_INSTANCE = re.compile(r"urn:li:dataPlatformInstance:\(urn:li:dataPlatform:([^,]+),(.+)\)")
 
 
 class Inventory:
     """`datasets`, `ingested` and `pipelines` include the soft-deleted, which are also in `removed`.
 
-    `instances` are the platform instances of datasets. `unread` says what is missing from all this.
+    `instances` are those of each platform's datasets. `unread` says what is missing from all this.
     `version` is the server's, if it was one.
     """
 
@@ -53,13 +55,14 @@ class Inventory:
         self.datasets: set[str] = set()
         self.ingested: set[str] = set()
         self.pipelines: set[str] = set()
-        self.instances: set[str] = set()
+        self.instances: dict[str, set[str]] = defaultdict(set)
         self.unread: list[str] = []
         self.version: str | None = None
         self._bodies: dict[str, dict[str, bytes]] = defaultdict(dict)
         # The aspects that were patched, which only a store can apply.
         self._patched: dict[str, set[str]] = defaultdict(set)
         self._store = Store()
+        self._described: dict[str, set[str]] = defaultdict(set)
 
     def take(self, writes: Iterable[Write]) -> None:
         """Raises wire.Malformed."""
@@ -89,9 +92,17 @@ class Inventory:
                 self.ingested.add(urn)
                 for name in _DROPPED_IF_INGESTED:
                     self._bodies[name].pop(urn, None)
-        elif aspect == "dataPlatformInstance" and b'"instance"' in write.body and write.change != "PATCH":
-            instance = wire.decode(write.body, _Placed).instance or ""
-            self.instances.add(instance.rpartition(",")[2].removesuffix(")"))
+                self._described.pop(urn, None)
+            else:
+                self._described[urn].add(aspect)
+        elif aspect == "dataPlatformInstance" and write.change != "PATCH":
+            instance = wire.decode(write.body, _Placed).instance
+            if found := _INSTANCE.fullmatch(instance or ""):
+                self.instances[found[1].lower()].add(found[2])
+
+    def is_described(self, urn: str) -> bool:
+        """Whether it has its properties and more of what ingestion writes, though with no run id."""
+        return {"datasetProperties"} < self._described.get(urn, set())
 
     def _keep(self, write: Write) -> None:
         urn, bodies, patched = write.urn, self._bodies[write.aspect], self._patched[write.aspect]

@@ -37,6 +37,9 @@ _EXTENSION = re.compile(
 )
 _PLATFORM_START = len("urn:li:dataset:(urn:li:dataPlatform:")
 
+# Platform -> its instances.
+Instances = Mapping[str, Collection[str]]
+
 
 class Split(NamedTuple):
     """A dataset that only lineage names. It is mapped if it has one candidate and there is no `doubt`."""
@@ -74,72 +77,70 @@ class _Name(NamedTuple):
         """Its bucket, or the first part of its name."""
         return _Name(self.platform, self.env, self.text.partition("/" if self.platform in _FILES else ".")[0])
 
-    def shorter(self, instances: Collection[str]) -> Iterator[tuple["_Name", bool]]:
+    def shorter(self, instances: Instances) -> Iterator[tuple["_Name", bool]]:
         """The name without its instance, bucket or catalog, and whether that was a known instance."""
         platform, env, text = self
-        head, _, rest = text.partition(".")
-        if rest and head in instances:
-            yield _Name(platform, env, rest), True
+        known = [
+            instance for instance in instances.get(platform, ()) if text.startswith(f"{instance.casefold()}.")
+        ]
+        for instance in known:
+            yield _Name(platform, env, text[len(instance) + 1 :]), True
         if platform in _BUCKETS and "/" in text:
             yield _Name(platform, env, text.partition("/")[2]), False
-        elif platform in _DATABASES and rest and head not in instances:
-            yield _Name(platform, env, rest), False
+        elif platform in _DATABASES and "." in text and not known:
+            yield _Name(platform, env, text.partition(".")[2]), False
 
 
 class _Fit(NamedTuple):
-    """A dataset that an orphan may stand for. `lacks` is set if that takes a prefix which is no known
-    instance.
-    """
+    """A dataset that an orphan may stand for, and whether the orphan `lacks` a prefix of it or `has_more`."""
 
     urn: str
     name: _Name
     lacks: bool = False
     has_more: bool = False
+    is_instance: bool = False
 
 
 def find(inventory: Inventory, orphans: Collection[str]) -> list[Split]:
-    names = {urn: _Name.of(urn) for urn in orphans}
-    instances = {instance.casefold() for instance in inventory.instances}
-    fits, roots = _fits(names, inventory.ingested, instances)
-    rivals, _ = _fits(names, (inventory.datasets | set(orphans)) - inventory.ingested, instances)
+    names = {urn: _Name.of(urn) for urn in sorted(orphans)}
+    fits, roots = _fits(names, inventory.ingested, inventory.instances)
+    rivals, _ = _fits(names, (inventory.datasets | names.keys()) - inventory.ingested, inventory.instances)
     removed, splits = inventory.removed(), {}
-    for urn, name in sorted(names.items()):
+    # For each target, the prefixes under which longer names are mapped to it.
+    longer: dict[str, dict[str, _Name]] = defaultdict(dict)
+    for urn, name in names.items():
         siblings = inventory.aspect(urn, "siblings").get("siblings") or ()
-        # A prefix that the catalog knows is a real bucket, database or instance, and so makes another
-        # dataset.
+        # A prefix that the catalog has is a real bucket, database or instance, and makes another dataset.
+        is_rooted = name.root in roots
         fitting = [
             fit
             for fit in fits[urn]
-            if fit.urn not in siblings
-            and not (fit.has_more and name.root in roots and name.root != fit.name.root)
+            if fit.urn not in siblings and not (fit.has_more and is_rooted and name.root != fit.name.root)
         ]
-        live = sorted(fit for fit in fitting if fit.urn not in removed)
-        splits[urn] = Split(urn, [fit.urn for fit in live])
-        if live:
-            others = {fit.name for fit in (*fitting, *rivals[urn]) if fit.lacks} - {live[0].name}
-            doubt = _doubt(name, live, others, roots)
-            splits[urn] = Split(
-                urn, splits[urn].candidates, _cause(live[0].urn, urn, inventory.instances), doubt
-            )
-    # Longer names under two prefixes cannot both be the one dataset.
-    prefixes = defaultdict(set)
-    longer = [urn for urn, split in splits.items() if split.target and any(fit.has_more for fit in fits[urn])]
-    for urn in longer:
-        prefixes[splits[urn].target].add(names[urn].root)
-    for urn in [urn for urn in longer if len(prefixes[splits[urn].target]) > 1]:
-        splits[urn] = splits[urn]._replace(doubt="lineage names it under several prefixes")
+        if not (live := sorted(fit for fit in fitting if fit.urn not in removed)):
+            splits[urn] = Split(urn, [])
+            continue
+        doubt = _doubt(name, live, [*fitting, *rivals[urn]], is_rooted=is_rooted)
+        doubt = doubt or "it is described as if it was ingested" * inventory.is_described(urn)
+        cause = _cause(live[0].urn, urn, inventory.instances.get(name.platform, ()))
+        splits[urn] = Split(urn, [fit.urn for fit in live], cause, doubt)
+        if live[0].has_more and not doubt:
+            longer[live[0].urn][urn] = name.root
+    for prefixes in longer.values():
+        for urn in prefixes if len(set(prefixes.values())) > 1 else ():
+            splits[urn] = splits[urn]._replace(doubt="lineage names it under several prefixes")
     return list(splits.values())
 
 
 def _fits(
-    orphans: Mapping[str, _Name], datasets: Iterable[str], instances: Collection[str]
+    orphans: Mapping[str, _Name], datasets: Iterable[str], instances: Instances
 ) -> tuple[dict[str, list[_Fit]], set[_Name]]:
     """For each orphan, the datasets whose names differ from its own by at most a prefix. Also all roots."""
     whole, shortened = defaultdict(list), defaultdict(list)
     for urn, name in orphans.items():
         whole[name].append(urn)
         for short, is_instance in name.shorter(instances):
-            if is_instance or _has_parts(short):
+            if is_instance or short != short.root:
                 shortened[short].append(urn)
     fits, roots = defaultdict(list), set()
     for dataset in datasets if orphans else ():
@@ -148,26 +149,27 @@ def _fits(
         found = [(urn, _Fit(dataset, name)) for urn in whole.get(name, ())]
         found += [(urn, _Fit(dataset, name, has_more=True)) for urn in shortened.get(name, ())]
         for short, is_instance in name.shorter(instances):
-            found += [(urn, _Fit(dataset, name, lacks=not is_instance)) for urn in whole.get(short, ())]
+            found += [
+                (urn, _Fit(dataset, name, lacks=True, is_instance=is_instance))
+                for urn in whole.get(short, ())
+            ]
         for urn, fit in found if found and not validation.entity_urn_problem(dataset) else ():
             fits[urn].append(fit)
     return fits, roots
 
 
-def _has_parts(name: _Name) -> bool:
-    return name != name.root
-
-
-def _doubt(name: _Name, live: list[_Fit], others: Collection[_Name], roots: Collection[_Name]) -> str:
+def _doubt(name: _Name, live: list[_Fit], every: list[_Fit], *, is_rooted: bool) -> str:
+    """`every` fit includes the datasets that are deleted or not ingested."""
+    best = live[0]
     if len(live) > 1:
         return "several ingested datasets fit"
-    if not live[0].lacks:
+    if not best.lacks:
         return ""
-    if others:
+    if any(fit.lacks and fit.name != best.name for fit in every):
         return "it also fits a dataset that is deleted or not ingested"
-    if name.root in roots and name.root != live[0].name.root:
+    if is_rooted and name.root != best.name.root:
         return "it could be whole as it is: the catalog has other names that start like it"
-    if name.platform in _DATABASES and not _has_parts(name):
+    if name.platform in _DATABASES and name == name.root and not best.is_instance:
         return "a bare table name could be in any database"
     return ""
 

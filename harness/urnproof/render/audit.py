@@ -69,7 +69,7 @@ class Audit:
         inventory = self.read.inventory
         return (
             f"{count(len(inventory.datasets), 'dataset')}, {len(inventory.ingested):,} of them ingested; "
-            f"{count(self.read.edges, 'edge')}; {len(inventory.pipelines):,} flows and jobs"
+            f"{count(self.read.edges, 'edge')}; flows and jobs: {len(inventory.pipelines):,}"
         )
 
     @property
