@@ -8,7 +8,7 @@ run: $(READY)
 	$(BIN)/urnproof run --tier quick
 
 test: $(READY)
-	$(BIN)/pytest --numprocesses=logical --maxprocesses=4 --dist=loadfile
+	$(BIN)/pytest --numprocesses=logical --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
 
 nightly: $(READY)
 	$(BIN)/urnproof run --tier nightly

@@ -15,3 +15,9 @@ settings.load_profile("seeded")
 def suite(tmp_path):
     """A copy of the reference suite that a test may spoil."""
     return copy_suite(tmp_path / "my suite")
+
+
+def pytest_collection_modifyitems(items):
+    """Files that run an orchestrator go first, so that no worker is left with a long one at the end."""
+    slow = {item.path for item in items if item.get_closest_marker("cells")}
+    items.sort(key=lambda item: item.path not in slow)

@@ -77,6 +77,11 @@ def test_a_server_before_the_release_that_can_migrate_gets_no_command(cli, mock_
         ),
         ([], 3, "Not proved: it holds no dataset and no lineage"),
         ([ingested(ORDERS)], 3, "Not proved: it holds no lineage"),
+        (
+            [ingested(ORDERS), naming(ORDERS), naming(UPPER) | {"changeType": "upsert"}],
+            3,
+            "read only in part",
+        ),
         ([naming(UPPER)], 3, "no dataset that ingestion created"),
     ],
 )

@@ -271,3 +271,32 @@ def test_an_empty_schema_is_the_default_one(platform):
 @pytest.mark.parametrize("platform", ["azurecosmos", "azurekusto", "box", "filenet", "mssharepoint"])
 def test_a_thing_that_no_source_names_keeps_its_server(platform):
     assert naming.from_openlineage(f"{platform}://me@far/", "/a/").name == "far/a"
+
+
+# The URI that each of Airflow's providers makes for an Asset, the facet that it makes of that, and our name.
+PROVIDERS_ASSETS = [
+    ("redshift://h:5439/d/s/t", "redshift://h:5439 d.s.t", "redshift,d.s.t"),
+    ("hdfs://h:8020/a/b", "hdfs://h:8020 a/b", "hdfs,a/b"),
+    ("hive://h:10000/d/t", "hive://h:10000 d.t", "hive,d.t"),
+    ("kafka://h:9092/t", "kafka://h:9092 t", "kafka,t"),
+    ("databricks://h/c/s/t", "databricks://h c.s.t", "databricks,c.s.t"),
+    ("ftp://h:21/a/b", "file://h:21 /a/b", "file,h/a/b"),
+    ("sftp://h:22/a/b", "file://h:22 /a/b", "file,h/a/b"),
+    ("bigquery://p/d/t", "bigquery p.d.t", "bigquery,p.d.t"),
+    ("mssql://h:1433/d/s/t", "mssql://h:1433 d.s.t", "mssql,d.s.t"),
+    ("mongodb://h:27017/d/c", "mongodb://h:27017 d.c", "mongodb,d.c"),
+    ("mysql://h:3306/d/t", "mysql://h:3306 d.t", "mysql,d.t"),
+    ("oracle://h:1521/service/S/T", "oracle://h:1521 service.S.T", "oracle,s.t"),
+    ("postgres://h:5432/d/s/t", "postgres://h:5432 d.s.t", "postgres,d.s.t"),
+    ("presto://h:8080/c/s/t", "presto://h:8080 c.s.t", "presto,c.s.t"),
+    ("snowflake://account/D/S/T", "snowflake://account D.S.T", "snowflake,d.s.t"),
+    ("teradata://h:1025/d/t", "teradata://h:1025 d.t", "teradata,d.t"),
+    ("trino://h:8080/c/s/t", "trino://h:8080 c.s.t", "trino,c.s.t"),
+    ("vertica://h:5433/d/s/t", "vertica://h:5433 d.s.t", "vertica,d.s.t"),
+]
+
+
+@pytest.mark.parametrize(("uri", "facet", "expected"), PROVIDERS_ASSETS)
+def test_a_providers_asset_and_its_facet_have_one_name(uri, facet, expected):
+    named = naming.from_uri(uri), naming.from_openlineage(*facet.split())
+    assert {(f"{found.platform},{found.name}", found.unknown) for found in named} == {(expected, "")}

@@ -11,7 +11,7 @@ import msgspec
 from urnproof.diff.graph import EDGE_FIELDS, Edge, item_edges
 from urnproof.diff.migration import TABLE_KINDS
 from urnproof.gms import wire
-from urnproof.gms.store import Store
+from urnproof.gms.store import Problem, Store
 from urnproof.gms.wire import Write
 from urnproof.metadata.schema import Value
 
@@ -111,8 +111,9 @@ class Inventory:
             first = [Write(write.entity_type, urn, write.aspect, earlier)] if earlier else []
             self._store.apply([*first, write])
             patched.add(urn)
-            if self._store.dropped and write.change == "PATCH":
-                self.unread.append(f"a patch of {write.aspect} of {urn}: {self._store.dropped[-1]}")
+            lost = [refusal for refusal in self._store.dropped if refusal.problem is not Problem.EXISTS]
+            if lost and write.aspect not in CURATED:
+                self.unread.append(f"a write of {write.aspect} to {urn}: {lost[-1]}")
         elif write.aspect == "status" and b"true" not in write.body:
             bodies.pop(urn, None)
         else:
