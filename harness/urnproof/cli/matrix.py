@@ -35,6 +35,10 @@ def _shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
 @click.option("--shard", metavar="I/N", callback=_shard, help="Run only the Ith of N equal parts.")
 @click.option("--changed", is_flag=True, help="Reuse the passed results in --out whose inputs are the same.")
 @click.option("--coverage", is_flag=True, help="Report the lines of each emitter that no case reached.")
+@click.option("--gms", metavar="URL", help="Run against this scratch DataHub, one case at a time.")
+@click.option(
+    "--allow-writes", is_flag=True, help="Agree that --gms writes entities there, and deletes them."
+)
 @options.runner
 @click.option("--report-to", metavar="datahub|FILE", help="Also report the run there.")
 @click.option("--no-report", is_flag=True, help="Report to none of the providers in matrix.yaml.")
@@ -54,6 +58,8 @@ def run(
     shard: tuple[int, int] | None,
     changed: bool,
     coverage: bool,
+    gms: str | None,
+    allow_writes: bool,
     runner: str,
     image: str | None,
     report_to: str | None,
@@ -66,8 +72,9 @@ def run(
     With neither --tier nor --cell, the tier is `quick`.
     """
     from urnproof.commands.reporting import Reporting
-    from urnproof.commands.run import Check
+    from urnproof.commands.run import Check, for_real_server
     from urnproof.diff.graph import Level
+    from urnproof.gms.live import LiveGms
     from urnproof.render import terminal
     from urnproof.render.reach import reach_table
     from urnproof.results.model import Results
@@ -79,6 +86,16 @@ def run(
         raise click.UsageError("--report-to and --no-report exclude each other")
     if coverage and changed:
         raise click.UsageError("--coverage needs every case to run, so it excludes --changed")
+    if gms and not (allow_writes or dry_run):
+        raise click.UsageError(
+            "--gms writes entities to that server, and deletes them. Agree with --allow-writes"
+        )
+    if gms and (changed or level or (jobs or 1) > 1):
+        raise click.UsageError(
+            "--gms runs every case, alone and at the level graph: leave out --changed, --level and --jobs"
+        )
+    if gms:
+        level, jobs = Level.GRAPH.value, 1
     emitter = " ".join(emitters)
     asked = {"tier": tier, "cells": cells, "cases": cases, "emitter": emitter, "mode": mode, "shard": shard}
     loaded: suites.Suite | InputError
@@ -99,15 +116,18 @@ def run(
             raise loaded
         check = Check(loaded, Level(level) if level else None, emitters)
         plan = check.plan(selection)
+        plan = for_real_server(plan) if gms else plan
         return check, suites.shard(plan, *shard) if shard else plan
 
     def work() -> Results:
         check, plan = planned()
         container = options.container(runner, image, [pair.cell.spec.python for pair in plan])
         settings = options.for_runner(out, jobs, python, verbose=verbose)
-        reach = Reach() if coverage else None
+        reach, server = Reach() if coverage else None, LiveGms(gms, lambda _: None) if gms else None
+        if server:
+            options.say(f"The server is {server.version() or 'of no known release'}")
         settings = dataclasses.replace(
-            reporting.logged(settings), changed=changed, image=container, reach=reach
+            reporting.logged(settings), changed=changed, image=container, reach=reach, server=server
         )
         results = check.run(plan, settings, shard, selection)
         if reach:

@@ -18,6 +18,7 @@ from urnproof.environments import builds, identity, user_plugin
 from urnproof.environments.interpreters import Interpreter
 from urnproof.errors import InputError, RunError, nearest
 from urnproof.files import write_atomically
+from urnproof.gms.deployment import Deployment
 from urnproof.processes import Processes
 from urnproof.results import model
 from urnproof.results.digests import Digests, forget, remember, reusable
@@ -57,6 +58,17 @@ def _commit() -> str | None:
         return subprocess.check_output(asked, stderr=subprocess.DEVNULL, text=True, timeout=10).strip()
     except (OSError, subprocess.SubprocessError):
         return None
+
+
+def for_real_server(plan: Plan) -> Plan:
+    """The cases that need no injected fault and no other kind of server."""
+    if not (
+        kept := [pair for pair in plan if not pair.case.spec.outage and pair.case.spec.server == Deployment()]
+    ):
+        raise InputError(
+            "--gms: every selected case needs a fault or a kind of server that only the mock can give"
+        )
+    return kept
 
 
 def _can_run(case: Case, replaced: Cell) -> bool:
@@ -191,7 +203,9 @@ class Check:
             (options.out / model.FILE).unlink(missing_ok=True)
         problems = self.suite.leftovers()
         keys = [(pair.cell.name, pair.case.name) for pair in plan]
-        inputs = dict(zip(keys, self.inputs(plan, options.image), strict=True))
+        # A real server is an input that has no digest, so its results are no evidence for the gate.
+        digests = [None] * len(plan) if options.server else self.inputs(plan, options.image)
+        inputs = dict(zip(keys, digests, strict=True))
         reads = FilesRead(self.suite.root)
         found = {
             key: reusable(options.out, *key, inputs[key], reads) if options.changed else None for key in keys
@@ -257,8 +271,8 @@ class Check:
             )
         level = self.level_of(cell)
         listed = self.suite.excused(cell, case)
-        # Approved output is that of the cell's own versions.
-        approved = None if session.environment.foreign else self.suite.approved(cell, case)
+        # Approved output is that of the cell's own versions, on the mock.
+        approved = None if session.environment.foreign or session.live else self.suite.approved(cell, case)
         expected = [stored.snapshot(case.spec.secrets) if stored else None for stored in (golden, approved)]
         judged = judging.of_emitter(pair, executed, expected[0], level, listed, catalog, expected[1])
         approve = command(

@@ -1,4 +1,4 @@
-"""Reads a live GMS through DataHub's client. It never writes."""
+"""A live GMS, through DataHub's client. Only the relay of `run --gms` calls what writes."""
 
 import contextlib
 import logging
@@ -16,7 +16,7 @@ from urnproof.errors import InputError, RunError
 from urnproof.files import read_text
 from urnproof.gms import wire
 
-_BATCH, _SECONDS, _RETRIES = 500, 60, 3
+_BATCH, _SECONDS, _RETRIES, _MAX_EVENTS = 500, 60, 3, 1_000
 # To find the URNs for which a batch is refused, it is halved. After so many refusals, a batch is given up
 # whole.
 _MAX_REFUSALS = 200
@@ -78,6 +78,40 @@ class LiveGms:
             with self._explained(f", after {start:,} of {len(urns):,}"):
                 writes = list(self._batch(entity_type, urns[start : start + _BATCH], names))
             yield from writes
+
+    def events(self, urn: str, aspect: str) -> Iterator[wire.Write]:
+        entity_type = urn.split(":")[2]
+        asked = {"urn": urn, "entity": entity_type, "aspect": aspect, "limit": _MAX_EVENTS}
+        for event in self._action("/aspects?action=getTimeseriesAspectValues", asked)["value"]["values"]:
+            yield wire.Write(entity_type, urn, aspect, event["aspect"]["value"].encode())
+
+    def store(self, write: wire.Write) -> None:
+        aspect = {
+            "value": write.body.decode("latin-1"),
+            "contentType": wire.JSON_PATCH if write.change == "PATCH" else wire.JSON,
+        }
+        proposal = {
+            "entityType": write.urn.split(":")[2],
+            "entityUrn": write.urn,
+            "changeType": write.change,
+            "aspectName": write.aspect,
+            "aspect": aspect,
+        }
+        self._action("/aspects?action=ingestProposal", {"proposal": proposal, "async": "false"})
+
+    def delete(self, urn: str) -> None:
+        self._action("/entities?action=delete", {"urn": urn})
+
+    def request(self, method: str, target: str, body: bytes) -> tuple[int, bytes]:
+        with self._explained():
+            answer = self._graph.session.request(method, self._url + target, data=body)
+            return answer.status_code, answer.content
+
+    def _action(self, target: str, sent: object) -> Any:
+        with self._explained():
+            answer = self._graph.session.post(self._url + target, data=msgspec.json.encode(sent))
+            answer.raise_for_status()
+            return answer.json()
 
     def _batch(self, entity_type: str, urns: Sequence[str], names: Sequence[str]) -> Iterator[wire.Write]:
         # The client's own method makes typed objects, which is slow and fails on a server of another release.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from urnproof.environments.interpreters import Interpreter
+from urnproof.gms.live import LiveGms
 from urnproof.results.model import Result
 from urnproof.results.reach import Reach
 from urnproof.suite.matrix import Cell
@@ -33,6 +34,8 @@ class Options:
     changed: bool = False
     # Collects the lines of each emitter that the cases reach.
     reach: Reach | None = None
+    # Cases write to this server, through a relay, and are judged by what it then holds.
+    server: LiveGms | None = None
 
     def folder(self, cell: Cell) -> Path:
         return self.out / "cells" / cell.name

@@ -16,6 +16,8 @@ from urnproof.environments.installer import Installer
 from urnproof.environments.virtualenv import Environment
 from urnproof.errors import InputErrorInCell, RunError
 from urnproof.files import write_atomically
+from urnproof.gms.live import LiveGms
+from urnproof.gms.relay import Relay
 from urnproof.gms.server import MockGms
 from urnproof.processes import Processes
 from urnproof.results.reach import Reach
@@ -53,14 +55,14 @@ def kind(cell: Cell, mode: Mode, spec: Spec) -> Hashable:
     return msgspec.json.encode(fixed, order="sorted")
 
 
-def _mock_gms(spec: Spec) -> MockGms:
+def _mock_gms(spec: Spec, live: LiveGms | None) -> MockGms:
     tls = None
     if spec.tls:
         import trustme
 
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         trustme.CA().issue_cert("127.0.0.1").configure_cert(tls)
-    return MockGms(token=token_hex(16), tls=tls)
+    return Relay(live, token_hex(16), tls) if live else MockGms(token=token_hex(16), tls=tls)
 
 
 def _release(cell: Cell, environment: Environment) -> str:
@@ -72,6 +74,7 @@ class Session:
     """A started cell.
 
     `gms` is set if the orchestrator was booted with its address. Otherwise each case gets a mock of its own.
+    With a `live` server, that mock is a relay to it.
     """
 
     cell: Cell
@@ -80,6 +83,7 @@ class Session:
     gms: MockGms | None
     folder: Path
     reach: Reach | None = None
+    live: LiveGms | None = None
 
     def log(self, case: Case) -> Path:
         return self.folder / case.name / "run.log"
@@ -92,8 +96,12 @@ class Session:
         return _release(self.cell, self.environment) if self.cell.distribution else None
 
     def perform(self, work: Work, log: Path) -> Execution:
-        with nullcontext(self.gms) if self.gms else _mock_gms(work.spec) as gms:
-            return execution.execute(self.server, self.cell, gms, work, log)
+        with nullcontext(self.gms) if self.gms else _mock_gms(work.spec, self.live) as gms:
+            try:
+                return execution.execute(self.server, self.cell, gms, work, log)
+            finally:
+                if isinstance(gms, Relay):
+                    gms.end_case()
 
     def execute(self, case: Case, services: Services) -> Execution:
         """Run a case, keep what it sent, and raise if it can prove nothing."""
@@ -194,7 +202,7 @@ def _start(
             env |= measuring.variables(measured)
     options.status(f"{cell.name}: starting{' in real mode' if mode == 'real' else ''}")
     with ExitStack() as stack:
-        gms = stack.enter_context(_mock_gms(spec)) if _boots_emitter(cell, mode) else None
+        gms = stack.enter_context(_mock_gms(spec, options.server)) if _boots_emitter(cell, mode) else None
         setup = {
             "mode": mode,
             "template": str(template),
@@ -205,4 +213,4 @@ def _start(
         }
         server = ForkServer(cell, environment, setup, env, processes, log, sources)
         with closing(server):
-            yield Session(cell, environment, server, gms, options.folder(cell), options.reach)
+            yield Session(cell, environment, server, gms, options.folder(cell), options.reach, options.server)
