@@ -14,7 +14,7 @@ from one_line_faults import Fault
 _COPIED = ("docs", "emitters", "fixtures", "golden", "harness", "tests")
 # The start of a file's path in the package -> the tests that run it under an orchestrator, quickest first.
 _IN_CELLS = {
-    ("airflow/sources/", "airflow/destination"): ["emitters/test_arguments.py"],
+    ("airflow/", "platforms"): ["emitters/test_arguments.py"],
     ("naming", "platforms", "path_specs"): ["emitters/test_ingested_names.py"],
     ("airflow/operators/", "airflow/hooks", "datahub_client"): ["emitters/test_operators.py"],
     ("airflow/", "outbox", "schemas"): [

@@ -8,9 +8,10 @@ import sys
 from airflow.exceptions import AirflowOptionalProviderFeatureException
 from airflow.models import Connection
 
-from urnproof_emitters.airflow import destination
+from urnproof_emitters.airflow import destination, operator_lineage, settings
+from urnproof_emitters.airflow.namer import Namer
 from urnproof_emitters.airflow.settings import Settings
-from urnproof_emitters.airflow.sources import statements, transfers
+from urnproof_emitters.airflow.sources import facets, statements, transfers
 
 
 def operator(path, arguments):
@@ -41,6 +42,27 @@ def transferred(path, arguments):
 def connected(fields, task):
     given = task.pop("hook_params", {})
     return server(statements.server_of(Connection(**fields), given, type("Task", (), task)))
+
+
+def touched(kind, fields, options):
+    """What a task of a provider's class `kind` reads and writes, and whether that is all."""
+    chosen = settings.read(options.get)
+
+    def lookup(conn_id):
+        return Connection(uri=f"{conn_id}://far/db")
+
+    told = fields.pop("told", None)
+    task = type(kind, (), {"__module__": "airflow.providers.any"})()
+    vars(task).update(fields)
+    if transfers.copies_files(task):
+        return " ".join([*(named := transfers.read(task, lookup)).reads, ">", *named.writes])
+    told = told and facets.Facets(
+        *([facets.Named(*name.split()) for name in side] for side in told), [], None
+    )
+    script = statements.script_of(task, lookup) if statements.may_have_sql(chosen, task) else None
+    seen = operator_lineage.combine(chosen, Namer(chosen, lookup), task, told, script)
+    inputs, outputs = ([urn.partition("Platform:")[2][:-6] for urn in sorted(side)] for side in seen[:2])
+    return " ".join([*inputs, ">", *outputs, *["?"] * bool(seen.doubt)])
 
 
 def reached(fields):

@@ -137,6 +137,116 @@ SERVERS = [
     ("mongo", {}, {}, None),
     ("http", {}, {}, None),
 ]
+COPY = "INSERT INTO d.t SELECT 1 FROM d.s"
+JOB = {"project_id": "p", "gcp_conn_id": "gcp"}
+TARGET = {"projectId": "q", "datasetId": "d", "tableId": "t"}
+ATHENA = {"query": "SELECT 1 FROM s", "aws_conn_id": "aws", "database": None, "output_location": "s3://out/"}
+ATHENA |= {"query_execution_context": {"Database": "dw"}, "told": [[], ["s3://out 1.csv"]]}
+FILES = {"local_filepath": "/here", "remote_filepath": ["/a b"]}
+
+
+def bigquery(**query):
+    return "BigQueryInsertJobOperator", JOB | {"configuration": {"query": query}}
+
+
+def told(reads, writes=(), **fields):
+    return "Own", {"told": [reads, list(writes)], **fields}
+
+
+# An operator's class, its fields, the settings, and `reads > writes`, with a `?` if that may not be all.
+TASKS = [
+    (*bigquery(query=COPY, useLegacySql=False), {}, "bigquery,p.d.s > bigquery,p.d.t"),
+    (*bigquery(query=COPY), {}, "> ?"),
+    (*bigquery(query=COPY, useLegacySql=False), {"extract_bigquery_insert_job_operator": "no"}, ">"),
+    (
+        *bigquery(
+            query="SELECT 1 FROM s",
+            useLegacySql="false",
+            defaultDataset={"projectId": "r", "datasetId": "e"},
+            destinationTable=TARGET,
+        ),
+        {},
+        "bigquery,r.e.s > bigquery,q.d.t",
+    ),
+    (
+        "Old",
+        JOB | {"sql": "SELECT 1 FROM d.s", "use_legacy_sql": False, "destination_dataset_table": "q:d.t"},
+        {},
+        "bigquery,p.d.s > bigquery,q.d.t",
+    ),
+    ("AthenaOperator", ATHENA, {}, "athena,dw.s >"),
+    ("AthenaOperator", ATHENA, {"athena_include_result_location": "yes"}, "athena,dw.s > s3,out"),
+    ("AthenaOperator", ATHENA, {"extract_athena_operator": "no"}, ">"),
+    (
+        "RedshiftDataOperator",
+        {"sql": "DELETE FROM t", "database": "dw", "aws_conn_id": "aws"},
+        {},
+        "> redshift,dw.public.t",
+    ),
+    (
+        "TeradataOperator",
+        {"sql": COPY, "teradata_conn_id": "teradata"},
+        {"extract_teradata_operator": "no"},
+        ">",
+    ),
+    *(
+        ("Own", {key: "DELETE FROM t", "own_conn_id": "mysql"}, {}, "> mysql,db.t")
+        for key in ("sql", "hql", "query", "statement")
+    ),
+    ("Own", {"sql": "DELETE FROM t", "sql_conn_id": "mysql", "other_conn_id": "hive"}, {}, "> mysql,db.t"),
+    *(("Own", {"query": COPY, key: "mysql"}, {}, ">") for key in ("aws_conn_id", "gcp_conn_id")),
+    ("Own", {"sql": "DELETE FROM far.d.s.t", "conn_id": "mssql"}, {}, "> mssql,d.s.t"),
+    *(
+        (
+            *told([f"{name}://far db.Sales.Orders"], sql="SELECT 1 FROM sales.ORDERS", conn_id=name),
+            {},
+            f"{name},db.Sales.Orders >",
+        )
+        for name in ("mssql", "vertica")
+    ),
+    (
+        *told(["teradata://far db.Orders"], sql="SELECT 1 FROM ORDERS", conn_id="teradata"),
+        {},
+        "teradata,db.Orders >",
+    ),
+    (
+        *told(["postgres://far db.public.t", "postgres://far db.old.t"], sql="TABLE t", conn_id="postgres"),
+        {},
+        "postgres,db.public.t >",
+    ),
+    (*told(["postgres://far db.other.t"], sql="TABLE t", conn_id="postgres"), {}, "postgres,db.other.t >"),
+    (
+        *told(["mysql://far db.a"], sql=COPY, conn_id="mysql"),
+        {"supplement_with_sql_parser": "no"},
+        "mysql,db.a >",
+    ),
+    (*told(["bigquery p._tmp.t", "mysql://far _d.t", "mysql://far xd.t"]), {}, "mysql,_d.t mysql,xd.t >"),
+    (*told(["bigquery p._tmp.t"]), {"capture_bigquery_temp_datasets": "yes"}, "bigquery,p._tmp.t >"),
+    (*told(["snowflake://a t", "file /a"]), {}, "file,a > ?"),
+    (
+        *told(["file /a", "s3://b k.csv"]),
+        {"capture_ol_file_datasets": "no", "s3_extension": "underscore"},
+        "s3,b/k_csv >",
+    ),
+    (
+        *told(["snowflake://a d.s.t"]),
+        {"connection_naming": '{"snowflake://a": {"lower_case": false}}'},
+        "snowflake,D.S.T >",
+    ),
+    (*told([]), {}, "> ?"),
+    (
+        "SFTPOperator",
+        FILES | {"ssh_conn_id": "ssh", "operation": "GET"},
+        {},
+        "file://far:22/a%20b > file:///here",
+    ),
+    (
+        "FTPFileTransmitOperator",
+        FILES | {"ftp_conn_id": "ftp", "operation": "put"},
+        {},
+        "file:///here > file://far:21/a%20b",
+    ),
+]
 NO_REST = {"error": "the connection 'gms' must have the address of a GMS's REST API as its host"}
 TLS = {"ca_certificate_path": "a", "client_certificate_path": "b", "client_key_path": "c"}
 EXTRA = TLS | {"timeout_sec": 3, "disable_ssl_verification": True, "extra_headers": {"X": "y"}}
@@ -165,6 +275,7 @@ def answers(tmp_path_factory):
             [path, dict(word.split("=") for word in text.split())] for path, (text, _) in TRANSFERS.items()
         ],
         "connected": [[connection(kind, fields), task] for kind, fields, task, _ in SERVERS],
+        "touched": [task[:3] for task in TASKS],
         "reached": [[connection(kind, fields)] for kind, fields, _ in ADDRESSES],
     }
     python = environment(OURS).python
@@ -181,6 +292,10 @@ def test_a_transfer_is_named_by_its_arguments(answers):
 
 def test_a_connection_gives_the_platform_and_the_default_names(answers):
     assert answers["connected"] == [expected for *_, expected in SERVERS]
+
+
+def test_a_tasks_fields_and_facets_give_its_datasets(answers):
+    assert answers["touched"] == [expected for *_, expected in TASKS]
 
 
 def test_a_connection_gives_the_way_to_the_gms(answers):
