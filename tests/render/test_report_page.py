@@ -5,6 +5,7 @@ import itertools
 import msgspec
 import pytest
 from pages import DEVICES, assert_usable, copied
+from playwright.sync_api import expect
 from runs import HOSTILE, NEW, OLD, moved, report, result
 
 from helpers import ROOT, command, dataset, job, lineage, mcp, stored
@@ -341,5 +342,6 @@ def test_the_page_holds_a_whole_nightly_run(tmp_path, opened):
     )
     assert command("report", ".", "--html", "report.html", cwd=tmp_path).returncode == 0
     page = opened(tmp_path / "report.html")
-    assert page.locator(".grid button").count() == len(listed) > 2000
+    assert len(listed) > 2000
+    expect(page.locator(".grid button")).to_have_count(len(listed), timeout=60_000)
     assert page.locator("h1").inner_text().endswith("the gate refuses official, lite, urnproof")

@@ -5,6 +5,8 @@ const FILTERS = {
   "truth: wrong": (result) => result.truth === "wrong",
   "parity: differs": (result) => result.parity === "differs",
 };
+// A large grid is filled in steps, so that typing never waits for all of it.
+const MARKS_AT_ONCE = 700, PAUSE_MS = 120;
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 // A grid is one tab stop, and the arrow keys move within it.
@@ -32,11 +34,18 @@ function grid(family, places, view) {
     const [sign, style, meaning] = look(results[at], view), label = `${results[at].cell}, ${caseName(results[at])}: ${meaning}`;
     return h("button", { class: style, tabindex: -1, "data-at": at, title: label, "aria-label": label }, sign);
   };
-  const rows = [...groupBy(places, (at) => caseName(results[at]))].sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, own]) => {
+  const cases = [...groupBy(places, (at) => caseName(results[at]))].sort(([a], [b]) => (a < b ? -1 : 1));
+  const row = ([name, own]) => {
     const byCell = new Map(own.map((at) => [results[at].cell, at]));
     return h("tr", {}, h("th", { scope: "row" }, name),
       columns.map((cells) => cells.map(({ cell }, index) => h("td", edge(index), byCell.has(cell) && mark(byCell.get(cell))))));
-  });
+  };
+  const body = h("tbody"), rowsAtOnce = Math.ceil(MARKS_AT_ONCE / columns.flat().length);
+  const addRows = () => {
+    fill(body, {}, cases.splice(0, rowsAtOnce).map(row));
+    if (cases.length) setTimeout(() => body.isConnected && addRows(), PAUSE_MS);
+  };
+  addRows();
   const onclick = ({ target }) => target.dataset.at && openResult(results[target.dataset.at]);
   const element = h("table", { class: "grid", onkeydown: walk, onclick },
     h("thead", {},
@@ -44,7 +53,7 @@ function grid(family, places, view) {
         cells[0].stack.slice(family.length).replace(/^-/, "").replaceAll("-", "\n") || family))),
       h("tr", {}, h("td"), columns.map((cells) => cells.map(({ emitter }, index) =>
         h("th", { scope: "col", ...edge(index) }, h("span", {}, emitter)))))),
-    h("tbody", {}, rows));
+    body);
   element.querySelector("button").tabIndex = 0;
   return [h("h3", {}, family || "Stacks"), h("div", { class: "scroll" }, element)];
 }
