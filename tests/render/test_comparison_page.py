@@ -99,10 +99,17 @@ def test_the_page_of_an_audit_has_its_splits_and_commands(tmp_path, opened, devi
     right, wrong = dataset("<img src=x>.b.c"), dataset("<IMG SRC=X>.B.C")
     write(
         tmp_path / "catalog.json",
-        [mcp(right, "datasetProperties", {}), lineage(job("load"), [wrong]), tags(wrong, "pii")],
+        [
+            mcp(right, "datasetProperties", {}),
+            lineage(job("load"), [wrong, dataset("sftp://me:FAKE-SECRET@far/a", "file")]),
+            tags(wrong, "pii"),
+        ],
     )
     command("audit", "catalog.json", "--out", ".", cwd=tmp_path)
+    assert "FAKE-SECRET" not in (tmp_path / "audit.html").read_text()
     page = opened(tmp_path / "audit.html", **device)
-    assert all(part in page.inner_text(".card") for part in (right, wrong, "etl.load", "tags pii"))
+    assert all(
+        part in page.locator(".card").first.inner_text() for part in (right, wrong, "etl.load", "tags pii")
+    )
     assert copied(page, page.get_by_role("button", name="Copy").first).endswith("patch --dry-run")
     assert_usable(page)

@@ -11,6 +11,8 @@ from typing import Any
 
 import msgspec
 
+from urnproof.reporters.masking import replace_url_secrets
+
 _FOLDER = Path(__file__).parent
 _MAX_VALUE = 5_000
 
@@ -32,7 +34,7 @@ def _allowed(inline: str) -> str:
 def render(scripts: Sequence[str], data: object) -> bytes:
     style, code = _source("style.css"), "\n".join(map(_source, ("base.js", "address.js", *scripts)))
     # With no `<` in it, no name can end the element.
-    content = msgspec.json.encode(data).decode().replace("<", "\\u003c")
+    content = replace_url_secrets(msgspec.json.encode(data).decode()).replace("<", "\\u003c")
     return f"""<!doctype html>
 <html lang="en">
 <head>
