@@ -234,6 +234,7 @@ TASKS = [
         "snowflake,D.S.T >",
     ),
     (*told([]), {}, "> ?"),
+    ("Own", {"sql": "DELETE FROM T", "conn_id": "mysql"}, {"dataset_naming": "official"}, "> mysql,t"),
     (
         "SFTPOperator",
         FILES | {"ssh_conn_id": "ssh", "operation": "GET"},

@@ -10,7 +10,7 @@ from servers import sender, serving, urns_in
 
 from helpers import dataset, wait_for
 from urnproof.gms.faults import Fault
-from urnproof_emitters import outbox
+from urnproof_emitters import outbox, time_limit
 from urnproof_emitters.outbox import Outbox, Parcel
 from urnproof_emitters.proposals import present
 
@@ -99,3 +99,12 @@ def test_what_was_deleted_from_the_catalog_is_sent_again(mock_gms):
         box.put(Parcel([present(A), present(B)], (A, "status"), prelude=lambda stored: []))
         wait(box)
         assert set(mock_gms.snapshot().entities) == {A, B}
+
+
+@pytest.mark.parametrize(("raised", "seen"), [(KeyError("a"), KeyError), (SystemExit(3), RuntimeError)])
+def test_an_error_in_a_call_with_a_time_limit_never_ends_the_task(raised, seen):
+    def call():
+        raise raised
+
+    with pytest.raises(seen):
+        time_limit.within(60, call)
