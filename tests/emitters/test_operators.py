@@ -42,12 +42,14 @@ def test_each_task_ends_as_with_datahubs_classes(suite, cell):
     runs.append(
         {"pipeline": "emits", "tasks": {"rendered": "success", "refused": "failed"}, "ends": "failed"}
     )
-    variant(suite, case, "ours", code=EMITS, imports=None, requires=[], runs=runs)
+    # With a setting that official lacks, the case is judged without a golden.
+    judged = {"settings": {"retries": 3}, "truth": {"source": "the tasks name no dataset", "edges": {}}}
+    variant(suite, case, "ours", code=EMITS, imports=None, requires=[], runs=runs, **judged)
     source = re.sub(r"(?m)^from datahub.*\n", "", (folder / "dags.py").read_text())
     (folder / "dags.py").write_text(CLASSES + source)
     result = run(suite, "--cell", cell, "--case", "trial/ours")[1]["trial/ours"]
-    # A task that ends otherwise than the case says is an error of another kind.
-    assert result["verdict"] != "error" or "there is no golden" in result["reason"], result["reason"]
+    assert result["verdict"] != "error", result["reason"]
+    assert [text for text in result.get("violations", ()) if " ends as " in text] == []
     [snapshot] = read_snapshots((suite / result["log"]).with_name("snapshot.json"))
     old = snapshot.entities["urn:li:dataset:(urn:li:dataPlatform:hive,old,PROD)"]
     assert old["datasetProperties"]["description"] == 'a "b"'
