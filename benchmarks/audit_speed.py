@@ -88,6 +88,9 @@ def main() -> None:
             with (path := Path(folder, "catalog.json")).open("wb") as file:
                 file.writelines((b",\n" if at else b"[\n") + text for at, text in enumerate(records(size)))
                 file.write(b"\n]\n")
+                # Or else the system would still be writing it out while it is read.
+                file.flush()
+                os.fsync(file.fileno())
             timed = audit(str(path), folder, size)
             print(f"| {size:,} | A file of {path.stat().st_size >> 20:,} MB | {timed} |", flush=True)
             if size == LIVE_SIZE:

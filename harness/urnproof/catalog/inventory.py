@@ -38,9 +38,11 @@ CURATED = (
     "datasetProperties",
 )
 
-_KEPT = frozenset([*LINEAGE.values(), *CURATED, "status", "siblings"])
+_LINEAGE_ASPECTS = frozenset(LINEAGE.values())
+_KEPT = frozenset([*_LINEAGE_ASPECTS, *CURATED, "status", "siblings"])
 _DROPPED_IF_INGESTED = (*CURATED, "siblings")
 _COLUMNS = "fineGrainedLineages"
+_Fields = dict[str, msgspec.Raw]
 _INSTANCE = re.compile(r"urn:li:dataPlatformInstance:\(urn:li:dataPlatform:([^,]+),(.+)\)")
 
 
@@ -59,6 +61,7 @@ class Inventory:
         self.unread: list[str] = []
         self.version: str | None = None
         self._bodies: dict[str, dict[str, bytes]] = defaultdict(dict)
+        self._notes = [self._bodies[name] for name in _DROPPED_IF_INGESTED]
         # The aspects that were patched, which only a store can apply.
         self._patched: dict[str, set[str]] = defaultdict(set)
         self._store = Store()
@@ -75,7 +78,7 @@ class Inventory:
                 self._note_dataset(write)
             elif urn.startswith(PIPELINES):
                 self.pipelines.add(urn)
-            elif aspect not in LINEAGE.values() and aspect != "status":
+            elif aspect not in _LINEAGE_ASPECTS and aspect != "status":
                 continue
             if aspect in _KEPT and not (aspect in _DROPPED_IF_INGESTED and self._needs_no_notes(urn)):
                 self._keep(write)
@@ -90,8 +93,8 @@ class Inventory:
             # A file may have no system metadata at all.
             if write.run_id != wire.NO_RUN_ID if write.run_id else aspect == "datasetProperties":
                 self.ingested.add(urn)
-                for name in _DROPPED_IF_INGESTED:
-                    self._bodies[name].pop(urn, None)
+                for bodies in self._notes:
+                    bodies.pop(urn, None)
                 self._described.pop(urn, None)
             else:
                 self._described[urn].add(aspect)
@@ -116,8 +119,10 @@ class Inventory:
                 self.unread.append(f"a write of {write.aspect} to {urn}: {lost[-1]}")
         elif write.aspect == "status" and b"true" not in write.body:
             bodies.pop(urn, None)
+        elif write.aspect not in _LINEAGE_ASPECTS:
+            bodies[urn] = write.body
         else:
-            fields = wire.decode(write.body, dict[str, msgspec.Raw])
+            fields = wire.decode(write.body, _Fields)
             fields.pop(_COLUMNS, None)
             bodies[urn] = msgspec.json.format(msgspec.json.encode(fields), indent=-1)
 
@@ -133,7 +138,7 @@ class Inventory:
         if urn in self._patched[name]:
             version = self._store.read(urn).get(name)
             return version.value if version else {}
-        return dict(wire.decode(self._bodies[name].get(urn, b"{}")))
+        return dict(wire.decode(self._bodies[name].get(urn, b"{}"), Value))
 
     def _holders(self, aspect: str) -> list[str]:
         return [*self._bodies[aspect], *self._patched[aspect]]

@@ -77,6 +77,10 @@ class _Name(NamedTuple):
         """Its bucket, or the first part of its name."""
         return _Name(self.platform, self.env, self.text.partition("/" if self.platform in _FILES else ".")[0])
 
+    @property
+    def last_word(self) -> str:
+        return self.text.rpartition(".")[2].rpartition("/")[2]
+
     def shorter(self, instances: Instances) -> Iterator[tuple["_Name", bool]]:
         """The name without its instance, bucket or catalog, and whether that was a known instance."""
         platform, env, text = self
@@ -142,10 +146,12 @@ def _fits(
         for short, is_instance in name.shorter(instances):
             if is_instance or short != short.root:
                 shortened[short].append(urn)
-    fits, roots = defaultdict(list), set()
+    fits, roots, endings = defaultdict(list), set(), {name.last_word for name in orphans.values()}
     for dataset in datasets if orphans else ():
         name = _Name.of(dataset)
         roots.add(name.root)
+        if name.last_word not in endings:
+            continue
         found = [(urn, _Fit(dataset, name)) for urn in whole.get(name, ())]
         found += [(urn, _Fit(dataset, name, has_more=True)) for urn in shortened.get(name, ())]
         for short, is_instance in name.shorter(instances):

@@ -16,7 +16,7 @@ from urnproof.gms.store import Memo, Store
 from urnproof.metadata.patch_files import is_patch, whole_text
 from urnproof.metadata.snapshot import Snapshot
 
-_BLOCK_BYTES, _SEARCHED_CHARACTERS = 8_000_000, 500_000
+_BLOCK_BYTES, _SEARCHED_CHARACTERS = 1_000_000, 50_000
 _LIST = re.compile(r"\s*\[")
 # Where a record may end. Only the decoder can tell that it does.
 _BETWEEN_RECORDS = re.compile(

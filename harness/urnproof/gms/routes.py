@@ -101,7 +101,7 @@ class _Entity(msgspec.Struct):
 
 class _Mce(msgspec.Struct, rename="camel"):
     entity: _Entity
-    system_metadata: msgspec.Raw = msgspec.Raw()
+    system_metadata: wire.SystemMetadata | None = None
 
 
 def _ingest_mce(call: Call) -> Reply:

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate
 from typing import Any
 
@@ -20,8 +21,6 @@ NO_RUN_ID = "no-run-id-provided"
 MAX_DEPTH = 100
 
 _STRING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*(?:"|\\?\Z)', re.DOTALL)
-_KIND = re.compile(rf'"{KIND_KEY}"\s*:\s*"([^"]*)"'.encode())
-_RUN_ID = re.compile(rb'"runId"\s*:\s*"([^"]*)"')
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _BRACKET_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 
@@ -48,13 +47,18 @@ class Write(msgspec.Struct, gc=False):
     run_id: str | None = None
 
 
+@cache
+def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(shape)
+
+
 def decode(text: bytes, shape: Any = Any) -> Any:
     if len(text) > 2 * MAX_DEPTH and text.count(b"{") + text.count(b"[") > MAX_DEPTH:
         steps = _STRING.sub(b"", text).translate(_BRACKET_STEPS, _NOT_BRACKETS)
         if max(accumulate(memoryview(steps).cast("b")), default=0) > MAX_DEPTH:
             raise Malformed(f"JSON is nested more than {MAX_DEPTH} levels deep")
     try:
-        return msgspec.json.decode(text, type=shape)
+        return _decoder(shape).decode(text)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Malformed(str(error)) from None
 
@@ -63,6 +67,11 @@ class _Payload(msgspec.Struct, rename="camel", gc=False):
     json: msgspec.Raw = msgspec.Raw()
     value: str | None = None
     content_type: str = JSON
+
+
+class SystemMetadata(msgspec.Struct, rename="camel", gc=False):
+    run_id: str | None = None
+    properties: dict[str, Any] | None = None
 
 
 class _Snapshot(msgspec.Struct, gc=False):
@@ -84,7 +93,7 @@ class Proposal(msgspec.Struct, rename="camel", gc=False):
     aspect: _Payload | None = None
     headers: dict[str, str] | None = None
     proposed_snapshot: Snapshots | None = None
-    system_metadata: msgspec.Raw = msgspec.Raw()
+    system_metadata: SystemMetadata | None = None
 
 
 def proposal_write(proposal: Proposal, *, restli: bool) -> Write:
@@ -101,14 +110,14 @@ def proposal_write(proposal: Proposal, *, restli: bool) -> Write:
         proposal.change_type,
         payload.content_type if payload else JSON,
         proposal.headers,
-        None if restli else _found(_KIND, proposal.system_metadata),
-        _found(_RUN_ID, proposal.system_metadata),
+        None if restli else _kind(proposal.system_metadata),
+        proposal.system_metadata.run_id if proposal.system_metadata else None,
     )
 
 
-def _found(field: re.Pattern[bytes], system_metadata: msgspec.Raw | None) -> str | None:
-    found = field.search(system_metadata) if system_metadata else None
-    return sys.intern(found[1].decode(errors="replace")) if found else None
+def _kind(system: SystemMetadata | None) -> str | None:
+    kind = system and system.properties and system.properties.get(KIND_KEY)
+    return sys.intern(str(kind)) if kind else None
 
 
 def _body(payload: _Payload, restli: bool) -> bytes:
@@ -131,9 +140,9 @@ def _urn_from_key(proposal: Proposal, restli: bool) -> str:
     return str(urns.Urn(entity.name, tuple(key.get(f["name"], "") for f in entity.key.record["fields"])))
 
 
-def snapshot_writes(snapshots: Snapshots, system_metadata: msgspec.Raw | None = None) -> Iterator[Write]:
+def snapshot_writes(snapshots: Snapshots, system: SystemMetadata | None = None) -> Iterator[Write]:
     """The writes of legacy MCEs. Each upserts its aspects, which it names by their record types."""
-    run_id = _found(_RUN_ID, system_metadata)
+    run_id = system.run_id if system else None
     for kind, snapshot in snapshots.items():
         entity_type = kind.rpartition(".")[2].removesuffix("Snapshot")
         for tagged in snapshot.aspects:
@@ -147,7 +156,7 @@ def snapshot_writes(snapshots: Snapshots, system_metadata: msgspec.Raw | None = 
 class _OpenApiAspect(msgspec.Struct, rename="camel"):
     value: msgspec.Raw
     headers: dict[str, str] | None = None
-    system_metadata: msgspec.Raw = msgspec.Raw()
+    system_metadata: SystemMetadata | None = None
 
 
 def openapi_writes(entity_type: str, body: bytes, change: str) -> Iterator[Write]:
@@ -157,7 +166,7 @@ def openapi_writes(entity_type: str, body: bytes, change: str) -> Iterator[Write
         urn = decode(bytes(entity.pop("urn")), str)
         for name, raw in entity.items():
             aspect = decode(bytes(raw), _OpenApiAspect)
-            run_id = _found(_RUN_ID, aspect.system_metadata)
+            run_id = aspect.system_metadata.run_id if aspect.system_metadata else None
             yield Write(
                 entity_type, urn, name, bytes(aspect.value), change, headers=aspect.headers, run_id=run_id
             )
