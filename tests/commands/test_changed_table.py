@@ -100,7 +100,9 @@ def dagster_project(_, names):
     }
 
 
-@pytest.mark.parametrize(("seed", "cell"), [(1, AIRFLOW), (2, NEWEST), (3, DAGSTER)])
+@pytest.mark.parametrize(
+    ("seed", "cell"), [(1, AIRFLOW), pytest.param(2, NEWEST, marks=pytest.mark.nightly), (3, DAGSTER)]
+)
 def test_a_changed_table_is_never_green_and_no_change_is(tmp_path, seed, cell):
     rng, is_dagster = random.Random(seed), cell == DAGSTER
     project, places = (

@@ -43,7 +43,7 @@ def unread(parts: Sequence[str]) -> Iterator[Group]:
 def to_text(group: Group, files: Mapping[str, str]) -> str:
     """`files` has the file of each pipeline, where that is known."""
     lines = [group.title, *([f"  {group.advice}"] if group.advice else [])]
-    width = max(8, *(len(name) + 2 for name in group.columns))
+    width = max(8, *(len(name) + 1 for name in group.columns))
     for first, second, tasks, note in group.rows[:_SHOWN]:
         labelled = [("in", _place(tasks, files) if tasks and group.columns in _PAIRS else ""), ("", note)]
         if group.columns[0] == "from" or not (first and second):
