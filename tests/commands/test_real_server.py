@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import signal
 import subprocess
 
 import pytest
@@ -83,7 +82,8 @@ def test_an_interrupt_leaves_nothing_behind(suite, tmp_path):
         line = [BIN / "urnproof", "run", "--cell", OURS, "--case", "trial/waits", *options]
         with subprocess.Popen(line, cwd=suite, env=ENV) as running:
             wait_for(lambda: "dataJobInfo" in (tmp_path / "requests").read_text())
-            running.send_signal(signal.SIGINT)
+            # A job in the background ignores SIGINT, and the command takes this as the same.
+            running.terminate()
         assert running.returncode == 130
 
 
