@@ -180,6 +180,7 @@ defs = define(sensor_for(settings={"asset_lineage_extractor": extractor}))
     assert location("tick", *"s" * 6).count("is given up") == 1
 
 
+@pytest.mark.nightly
 def test_whatever_way_the_gms_flaps_it_ends_up_with_what_a_healthy_one_gets(location, mock_gms):
     location.define("""
 from urnproof_emitters import delivery
