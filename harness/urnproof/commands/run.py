@@ -33,7 +33,7 @@ from urnproof.services.pool import Services
 from urnproof.suite import unchecked
 from urnproof.suite.cases import INGESTION, Case, Outage, UserPipelines
 from urnproof.suite.matrix import CONTROL, OFFICIAL, Cell, distribution
-from urnproof.suite.suite import DEFAULT_TIER, Pair, Plan, Selection, Suite
+from urnproof.suite.suite import Pair, Plan, Selection, Suite
 
 
 def command(suite: Suite, verb: str, cell: str, pair: Pair, *more: str) -> str:
@@ -175,7 +175,7 @@ class Check:
         now = datetime.now(timezone.utc).isoformat(timespec="seconds")
         if selection is None:
             return Origin(now, _commit(), built_from=tuple(self.emitters))
-        tier = selection.tier or (None if selection.cells else DEFAULT_TIER)
+        tier = selection.effective_tier
         chosen = {
             "--tier": [tier],
             "--cell": selection.cells,

@@ -15,6 +15,7 @@ import yaml
 from urnproof.errors import InputError, RunError
 from urnproof.files import read_text
 from urnproof.gms import wire
+from urnproof.metadata import urns
 
 _BATCH, _SECONDS, _RETRIES, _MAX_EVENTS = 500, 60, 3, 1_000
 # To find the URNs for which a batch is refused, it is halved. After so many refusals, a batch is given up
@@ -80,7 +81,7 @@ class LiveGms:
             yield from writes
 
     def events(self, urn: str, aspect: str) -> Iterator[wire.Write]:
-        entity_type = urn.split(":")[2]
+        entity_type = urns.entity_type(urn)
         asked = {"urn": urn, "entity": entity_type, "aspect": aspect, "limit": _MAX_EVENTS}
         for event in self._action("/aspects?action=getTimeseriesAspectValues", asked)["value"]["values"]:
             yield wire.Write(entity_type, urn, aspect, event["aspect"]["value"].encode())
@@ -91,7 +92,7 @@ class LiveGms:
             "contentType": wire.JSON_PATCH if write.change == "PATCH" else wire.JSON,
         }
         proposal = {
-            "entityType": write.urn.split(":")[2],
+            "entityType": urns.entity_type(write.urn),
             "entityUrn": write.urn,
             "changeType": write.change,
             "aspectName": write.aspect,

@@ -39,6 +39,10 @@ class Selection:
     cases: Sequence[str] = ()
     mode: Mode | None = None
 
+    @property
+    def effective_tier(self) -> str | None:
+        return self.tier or (None if self.cells else DEFAULT_TIER)
+
 
 @dataclass(frozen=True)
 class Pair:
@@ -215,7 +219,7 @@ class Suite:
         return self.matrix.cells[name]
 
     def _tier(self, selection: Selection) -> Tier:
-        name = selection.tier or (None if selection.cells else DEFAULT_TIER)
+        name = selection.effective_tier
         if name is not None and name not in self.matrix.tiers:
             raise InputError(
                 f"{self.matrix.path}: tiers: unknown tier '{name}'. {nearest(name, self.matrix.tiers)}"
