@@ -3,7 +3,7 @@ format: 1
 
 tiers:
   quick:
-    cells: [airflow2.11-ol2.11-*, airflow3.4-ol2.20-*, dagster1.13-official, dagster1.13-urnproof, datahub1.7-*, "!*-none", "!*-warehouses-*", "!*-teradata-*"]
+    cells: [airflow2.11-ol2.11-*, airflow3.4-ol2.20-*, dagster1.13-official, dagster1.13-urnproof, datahub1.7-*, "!*-none", "!*-warehouses-*", "!*-teradata-*", "!*-kafka-*"]
     cases: [airflow/*, openlineage/*, official-names/*, sqlite/*, amazon/athena*, dagster/*, datahub/*]
   nightly:
     cells: ["*"]
@@ -52,6 +52,10 @@ emitters:
         - ssl_verify
         - supplement_with_sql_parser
         - timeout_sec
+        # Its Kafka connection takes no address of a GMS to read from.
+        - kafka/columns-with-gms
+        # Its client may wait for the broker before it asks the registry, so nothing would show that it tried.
+        - outage/airflow-broker-refusing
       remedies: [{normalize_object_storage_urns: false}, {capture_ol_file_datasets: true}, {capture_bigquery_temp_datasets: true}]
     dagster:
       sensor: datahub_dagster_plugin.sensors.datahub_sensors:make_datahub_sensor
@@ -91,7 +95,6 @@ emitters:
       entities: urnproof_emitters.airflow.entities
       raised_limits: {openlineage_timeout_sec: 3600, timeout_sec: 3600}
       preload: [sqlglot.lineage, sqlglot.dialects.postgres]
-      lacks: [datahub-file]
       remedies: [{dataset_naming: official}, {s3_extension: underscore}, {athena_include_result_location: true}]
     dagster:
       sensor: urnproof_emitters.dagster:make_datahub_sensor
@@ -257,6 +260,27 @@ stacks:
       - apache-airflow-providers-teradata
     emitters: {official: acryl-datahub-airflow-plugin==1.7.0.17, urnproof: *urnproof, none: }
 
+  # As the stacks that they are named for, with each emitter's client for Kafka.
+  airflow2.11-ol2.11-kafka:
+    <<: *airflow
+    as_of: 2026-03-16
+    cases: &kafka-cases [kafka/*, outage/*-broker-*]
+    packages: [apache-airflow==2.11.2, apache-airflow-providers-openlineage==2.11.0, *sqlite]
+    emitters:
+      official: acryl-datahub-airflow-plugin[datahub-kafka]==1.6.0
+      urnproof: &urnproof-kafka urnproof-emitters[columns,kafka]
+      none:
+
+  airflow3.4-ol2.20-kafka:
+    <<: *airflow
+    as_of: 2027-01-01
+    cases: *kafka-cases
+    packages: [apache-airflow==3.4.1, apache-airflow-providers-openlineage==2.20.2, *sqlite]
+    emitters:
+      official: acryl-datahub-airflow-plugin[datahub-kafka]==1.7.0.17
+      urnproof: *urnproof-kafka
+      none:
+
   dagster1.7:
     <<: &dagster {orchestrator: dagster, python: "3.11"}
     # It imports six and does not ask for it.
@@ -298,6 +322,14 @@ stacks:
     # From 1.12 on, installing dbt downloads a parser from outside the package index.
     packages: [dagster==1.13.27, dagster-dbt==0.29.27, dbt-core<1.12, dbt-duckdb]
     emitters: *sensor
+
+  dagster1.13-kafka:
+    <<: *dagster
+    note: The official sensor cannot write to Kafka.
+    borrows: dagster1.13
+    cases: *kafka-cases
+    packages: [dagster==1.13.27]
+    emitters: {urnproof: *urnproof-kafka, none: }
 
   dagster1.13-newest:
     <<: *dagster

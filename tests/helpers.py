@@ -11,6 +11,7 @@ import pytest
 
 from urnproof.diff.graph import Level
 from urnproof.diff.snapshots import diff
+from urnproof.environments.virtualenv import DRIVERS
 from urnproof.gms import wire
 from urnproof.gms.store import Store
 
@@ -134,9 +135,19 @@ def write(path, records):
     return path
 
 
+# DataHub's command, without its look at the internet for a newer release.
+_DATAHUB_OFFLINE = f"""
+import sys
+sys.path.append({str(DRIVERS)!r})
+from urnproof_driver.datahub import command
+sys.exit(command(*sys.argv[1:]))
+"""
+
+
 def command(*arguments, program="urnproof", **options):
     """The finished process, with both of its streams in `stdout`."""
-    line = [BIN / program, *map(str, arguments)]
+    start = [BIN / "python", "-c", _DATAHUB_OFFLINE] if program == "datahub" else [BIN / program]
+    line = [*start, *map(str, arguments)]
     return subprocess.run(
         line, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=900, **options
     )

@@ -11,6 +11,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
+from urnproof_emitters.transport import Passing, Unavailable
+
 # No answer that we ask for comes near this.
 _MAX_REPLY = 16 << 20
 
@@ -42,13 +44,22 @@ class Tls(NamedTuple):
         return context
 
 
+def unreachable(reason: str, error: Exception) -> Unavailable:
+    """The failure that an error of `Connection.request` stands for."""
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return Unavailable(reason)
+    return Passing(reason, is_down=isinstance(error, ConnectionRefusedError | socket.gaierror))
+
+
 class Connection:
     """An HTTP connection that follows no redirect, so its headers reach only this server. Not thread-safe."""
 
-    def __init__(self, url: str, headers: Mapping[str, str], tls: Tls) -> None:
+    def __init__(self, url: str, headers: Mapping[str, str], tls: Tls, server: str = "the GMS") -> None:
         parts = urlsplit(url.strip() if "://" in url else f"http://{url.strip()}")
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.username is not None:
-            raise ValueError("the address of the GMS must be http(s)://host[:port][/path], with no password")
+            raise ValueError(
+                f"the address of {server} must be http(s)://host[:port][/path], with no password"
+            )
         if not all(value.isascii() and value.isprintable() for value in headers.values()):
             # The error of http.client would quote the value.
             raise ValueError("the token or a header holds a line break or a character beyond ASCII")

@@ -81,7 +81,7 @@ class Delivery:
     def read(self, wanted: Sequence[str], aspects: Sequence[str], *, once: bool = False) -> Stored | None:
         """Read aspects of entities that are all of one type.
 
-        None if the token or a proxy does not allow reads.
+        None if the token, a proxy or the transport does not allow reads.
         """
         found: Stored = {}
         for start in range(0, len(wanted), BATCH):
@@ -140,7 +140,7 @@ class Delivery:
         return None
 
     def _attempts(self, call: Callable[[float], T], retries: int | None) -> T:
-        failure, pause = Passing("the GMS has not answered in time"), FIRST_PAUSE
+        failure, pause = Passing("DataHub has not answered in time"), FIRST_PAUSE
         for number in itertools.count():
             if (left := self.deadline - time.monotonic()) <= 0:
                 break

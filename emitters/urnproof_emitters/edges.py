@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from urnproof_emitters.proposals import MARK, Changes, Proposal, Value, patch, upsert
 
 JOB_ASPECT, DATASET_ASPECT = "dataJobInputOutput", "upstreamLineage"
+READING_NEEDS = "That needs a token that may read it, and beside Kafka or a file the address of the GMS"
 
 _COLUMNS = "fineGrainedLineages"
 _UPSTREAM_KEYS = {"upstreams": [f"properties\u241f{MARK}", "query", "dataset"]}

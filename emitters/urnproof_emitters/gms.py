@@ -2,14 +2,12 @@
 
 import http.client
 import json
-import socket
-import ssl
 from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from urnproof_emitters.connection import Connection, Tls
-from urnproof_emitters.proposals import IF_ABSENT, PATCH, Proposal, Value
+from urnproof_emitters.connection import Connection, Tls, unreachable
+from urnproof_emitters.proposals import Proposal, Value
 from urnproof_emitters.transport import Forbidden, Invalid, Passing, Stored, Unavailable
 from urnproof_emitters.urns import kind
 
@@ -41,9 +39,9 @@ class Gms:
     def write(self, batch: Sequence[Proposal], timeout: float) -> None:
         fields: Value
         if len(batch) == 1:
-            action, fields = "ingestProposal", {"proposal": _wire(batch[0])}
+            action, fields = "ingestProposal", {"proposal": batch[0].record()}
         else:
-            action, fields = "ingestProposalBatch", {"proposals": list(map(_wire, batch))}
+            action, fields = "ingestProposalBatch", {"proposals": list(map(Proposal.record, batch))}
         self._call(f"/aspects?action={action}", fields | {"async": self._mode}, timeout)
 
     def read(self, urns: Sequence[str], aspects: Sequence[str], timeout: float) -> Stored:
@@ -79,12 +77,7 @@ class Gms:
                 "POST" if body else "GET", path, body, timeout
             )
         except (OSError, http.client.HTTPException) as error:
-            reason = self._hidden(f"{self._name} cannot be reached: {error!r}")
-            if isinstance(error, ssl.SSLCertVerificationError):
-                raise Unavailable(reason) from None
-            raise Passing(
-                reason, is_down=isinstance(error, ConnectionRefusedError | socket.gaierror)
-            ) from None
+            raise unreachable(self._hidden(f"{self._name} cannot be reached: {error!r}"), error) from None
         answer = _parsed(text)
         # A login page in front of the GMS answers 200 too.
         if 200 <= status < 300 and answer is not None:
@@ -119,15 +112,3 @@ def _parsed(body: bytes) -> Any:
     except (ValueError, RecursionError):
         return None
     return answer if isinstance(answer, dict | list) else None
-
-
-def _wire(proposal: Proposal) -> Value:
-    content = "application/json-patch+json" if proposal.change == PATCH else "application/json"
-    return {
-        "entityType": kind(proposal.urn),
-        "entityUrn": proposal.urn,
-        "changeType": proposal.change,
-        "aspectName": proposal.aspect,
-        "aspect": {"value": proposal.body, "contentType": content},
-        **({"headers": {"If-None-Match": "*"}} if proposal.change == IF_ABSENT else {}),
-    }

@@ -31,7 +31,7 @@ _SHORTEST_ATTEMPT = 0.2
 
 # A URN and the name of one of its aspects.
 Place = tuple[str, str]
-# Proposals that depend on what is stored. It gets {} if nothing is, and None if the token may not read.
+# Proposals that depend on what is stored. It gets {} if nothing is, and None if it cannot be read.
 Derive = Callable[[Value | None], Iterable[Proposal]]
 
 
@@ -105,7 +105,7 @@ class Outbox:
             self._awaited_until = 0
             unsent, failure = self._sending and self._unsent, self._failure
         if unsent:
-            why = failure or "the GMS has not answered yet"
+            why = failure or "there is no answer yet"
             log.warning("DataHub: %d proposals are dropped if this process ends now: %s", unsent, why)
 
     def _abort_if_stalled(self, until: float) -> None:
@@ -181,7 +181,7 @@ class Outbox:
         has_more = any(parcel.proposals for parcel in parcels)
         for parcel in parcels:
             if parcel.reads and parcel.prelude:
-                if (stored := _read(delivery, parcel.reads)) == {}:
+                if not (stored := _read(delivery, parcel.reads)):
                     # It may have been deleted, and with it more of what we have sent.
                     self._sent.clear()
                 fresh += filter(self._is_new, parcel.prelude(stored))

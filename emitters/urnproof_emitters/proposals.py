@@ -43,6 +43,18 @@ class Proposal(NamedTuple):
     def if_absent(self) -> "Proposal":
         return self._replace(change=IF_ABSENT)
 
+    def record(self) -> Value:
+        """The fields of DataHub's `MetadataChangeProposal`."""
+        content = "application/json-patch+json" if self.change == PATCH else "application/json"
+        return {
+            "entityType": urns.kind(self.urn),
+            "entityUrn": self.urn,
+            "changeType": self.change,
+            "aspectName": self.aspect,
+            "aspect": {"value": self.body, "contentType": content},
+            **({"headers": {"If-None-Match": "*"}} if self.change == IF_ABSENT else {}),
+        }
+
 
 def upsert(urn: str, aspect: str, **fields: Any) -> Proposal:
     """A write that replaces an aspect. Fields that are None are left out."""

@@ -294,8 +294,10 @@ divergences:
     - airflow2.11-ol2.11
     - airflow2.9-ol1.7
     - airflow3.1-ol2.11-dh1.6
+    - airflow2.11-ol2.11-kafka
     cases:
     - openlineage/facets
+    - kafka/facets
     violations:
     - 'missing: object_stores reads gcs,bkt/p/x'
     - 'missing: object_stores reads s3,lake/raw/a.csv'
@@ -310,6 +312,7 @@ divergences:
     - '!airflow2.11-ol2.20'
     cases:
     - openlineage/facets
+    - kafka/facets
     violations:
     - 'missing: warehouses reads snowflake,db.sch.tbl'
     - 'wrong: warehouses reads snowflake,DB.SCH.TBL'
@@ -644,8 +647,11 @@ divergences:
     - airflow2.11-ol2.11
     - airflow2.9-ol1.7
     - airflow3.4-ol2.20
+    - airflow2.11-ol2.11-kafka
+    - airflow3.4-ol2.20-kafka
     cases:
     - airflow/set-by-hand
+    - kafka/set-by-hand
     violations:
     - 'missing: load reads postgres,shop.public.rates'
     - 'erases what others wrote: owner urn:li:corpuser:steward as urn:li:ownershipType:__system__business_owner
@@ -764,3 +770,14 @@ divergences:
     - listener/task-details
     violations:
     - not every write is async
+- cause: kafka-after-fork
+  reason: Official 1.6 makes its Kafka producer when the plugin loads. A worker that Airflow 2 forks after that
+    has none of the producer's threads, so it sends nothing, and each of its hooks waits out the listener's time
+    limit.
+  where:
+  - stacks:
+    - airflow2.11-ol2.11-kafka
+    cases:
+    - outage/airflow-broker-scheduler
+    violations:
+    - 0 of 1 finished runs are stored

@@ -645,6 +645,7 @@ divergences:
       urn:li:dataset:(urn:li:dataPlatform:snowflake,acct/DB/SCH/TBL,PROD): urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
   - cases:
     - openlineage/facets
+    - kafka/facets
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:snowflake,DB.SCH.TBL,PROD): urn:li:dataset:(urn:li:dataPlatform:snowflake,db.sch.tbl,PROD)
   - cases:
@@ -854,8 +855,10 @@ divergences:
     - airflow2.11-ol1.8
     - airflow2.11-ol2.11
     - airflow2.9-ol1.7
+    - airflow2.11-ol2.11-kafka
     cases:
     - openlineage/facets
+    - kafka/facets
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:gs,p/x,PROD): urn:li:dataset:(urn:li:dataPlatform:gcs,bkt/p/x,PROD)
       urn:li:dataset:(urn:li:dataPlatform:s3,curated/a,PROD): urn:li:dataset:(urn:li:dataPlatform:s3,lake/curated/a,PROD)
@@ -1218,8 +1221,10 @@ divergences:
     - airflow2.10-ol2.0
     - airflow2.11-ol1.8
     - airflow2.11-ol2.11
+    - airflow2.11-ol2.11-kafka
     cases:
     - sqlite/insert-select
+    - kafka/columns
     added:
     - urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
     - urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
@@ -1253,8 +1258,10 @@ divergences:
     - airflow3.2-ol2.17
     - airflow3.3-ol2.20
     - airflow3.4-ol2.20
+    - airflow3.4-ol2.20-kafka
     cases:
     - sqlite/insert-select
+    - kafka/columns
     rewritten:
       urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.orders,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.orders,PROD)
       urn:li:dataset:(urn:li:dataPlatform:sqlite,shop.public.totals,PROD): urn:li:dataset:(urn:li:dataPlatform:sqlite,main.totals,PROD)
@@ -1843,8 +1850,11 @@ divergences:
     - airflow2.11-ol2.11
     - airflow2.9-ol1.7
     - airflow3.4-ol2.20
+    - airflow2.11-ol2.11-kafka
+    - airflow3.4-ol2.20-kafka
     cases:
     - airflow/set-by-hand
+    - kafka/set-by-hand
     added:
     - urn:li:corpuser:steward
     - urn:li:dataHubAction:classifier
@@ -3045,3 +3055,12 @@ divergences:
       edge: column
       to: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:bigquery,acme.raw.x,QA),id)
       note: urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:dagster,qa.bigquery.acme.marts.report,DEV),id)
+- cause: sink-reads-nothing
+  reason: Column lineage is sent only after a read of what is stored, so that none of another producer's is erased.
+    Kafka carries no read, so its connection needs the extra `gms_url` for that.
+  where:
+  - stacks:
+    - airflow3.4-ol2.20-kafka
+    cases:
+    - kafka/columns
+    lacks: column-lineage

@@ -41,6 +41,8 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         self.wfile.write(body)
         self.close_connection = self.server.hangs_up
 
+    do_GET = do_POST
+
     def do_CONNECT(self):
         with socket.create_connection(("127.0.0.1", int(self._note().target.rpartition(":")[2]))) as far:
             self.send_response(200)

@@ -249,6 +249,7 @@ TASKS = [
     ),
 ]
 NO_REST = {"error": "the connection 'gms' must have the address of a GMS's REST API as its host"}
+NO_READS = {"error": "the connection 'gms' carries only writes, unless it has the extra gms_url"}
 TLS = {"ca_certificate_path": "a", "client_certificate_path": "b", "client_key_path": "c"}
 EXTRA = TLS | {"timeout_sec": 3, "disable_ssl_verification": True, "extra_headers": {"X": "y"}}
 # A connection's type, its other fields, and the settings of a client, but for the default time limit.
@@ -259,8 +260,9 @@ ADDRESSES = [
     ("http", {"host": "gms", "schema": "https"}, {"server": "https://gms/"}),
     ("http", {"host": "https://gms", "schema": "http"}, {"server": "https://gms/"}),
     ("datahub-rest", {"host": "gms", "extra": EXTRA}, {"server": "http://gms/"} | EXTRA),
-    ("datahub_kafka", {"host": "broker"}, NO_REST),
-    ("datahub-file", {"host": "mcps.json"}, NO_REST),
+    ("datahub_kafka", {"host": "broker"}, NO_READS),
+    ("datahub-file", {"host": "mcps.json"}, NO_READS),
+    ("datahub-kafka", {"host": "broker", "extra": {"gms_url": "http://gms"}}, {"server": "http://gms"}),
     ("datahub-rest", {}, NO_REST),
 ]
 
@@ -300,5 +302,5 @@ def test_a_tasks_fields_and_facets_give_its_datasets(answers):
 
 
 def test_a_connection_gives_the_way_to_the_gms(answers):
-    expected = [given if given is NO_REST else {"timeout_sec": 10} | given for *_, given in ADDRESSES]
+    expected = [given if "error" in given else {"timeout_sec": 10} | given for *_, given in ADDRESSES]
     assert answers["reached"] == expected

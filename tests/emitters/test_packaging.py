@@ -14,6 +14,7 @@ def test_it_adds_only_its_extra_to_a_stack_and_changes_no_package():
     for control in controls:
         ours, bare = locks.read(cells[f"{control.stack}-urnproof"]), locks.read(control)
         extra = set() if control.stack.startswith("airflow2.9") else {"sqlglot"}
+        extra |= {"confluent-kafka", "fastavro"} if control.stack.endswith("-kafka") else set()
         assert (bare.items() <= ours.items(), ours.keys()) == (True, bare.keys() | extra), control.stack
     assert "\ndependencies = []\n" in (ROOT / "emitters/pyproject.toml").read_text()
 
@@ -24,6 +25,8 @@ def test_it_imports_only_the_standard_library_and_its_orchestrator():
         allowed = {*sys.stdlib_module_names, package.name, path.relative_to(package).parts[0]}
         if path.match("sql/columns/[!_]*.py"):
             allowed.add("sqlglot")
+        if path.match("sinks/kafka.py"):
+            allowed |= {"confluent_kafka", "fastavro"}
         if path.match("dagster/snowflake.py"):
             allowed |= {"dagster_snowflake", "dagster_snowflake_pandas"}
         for node in ast.walk(ast.parse(path.read_text())):

@@ -14,7 +14,7 @@ _SETTINGS = Settings(emit_mode="SYNC_PRIMARY", retries=3, timeout_sec=30)
 
 
 class DatahubRestHook(versions.base_class("BaseHook")):  # type: ignore[misc]
-    """Reaches the GMS of one connection. It is its own emitter."""
+    """Reaches DataHub by one connection, of any type. It is its own emitter."""
 
     def __init__(self, datahub_rest_conn_id: str = _SETTINGS.conn_id) -> None:
         super().__init__()
@@ -46,4 +46,14 @@ class DatahubRestHook(versions.base_class("BaseHook")):  # type: ignore[misc]
 
 class DatahubGenericHook(DatahubRestHook):
     def __init__(self, datahub_conn_id: str) -> None:
+        super().__init__(datahub_conn_id)
+
+
+class DatahubKafkaHook(DatahubRestHook):
+    def __init__(self, datahub_kafka_conn_id: str = "datahub_kafka_default") -> None:
+        super().__init__(datahub_kafka_conn_id)
+
+
+class SynchronizedFileHook(DatahubRestHook):
+    def __init__(self, datahub_conn_id: str = "datahub_file_default") -> None:
         super().__init__(datahub_conn_id)

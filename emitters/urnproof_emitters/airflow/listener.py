@@ -79,7 +79,7 @@ def _is_complete(attempt: _Attempt, found: lineage.Lineage, outcome: str) -> boo
 
 def _columns(job: str, found: lineage.Lineage, stored: Value | None, *, complete: bool) -> Iterator[Proposal]:
     if found.columns and stored is None:
-        log.warning("DataHub: column lineage is not sent, as the token may not read %s", job)
+        log.warning("DataHub: column lineage is not sent, as %s cannot be read. %s", job, edges.READING_NEEDS)
     complete = complete and found.has_all_columns
     return edges.of_columns(job, edges.JOB_ASPECT, found.columns, stored, complete=complete)
 

@@ -12,13 +12,14 @@ from urnproof_emitters.dagster import upstreams as asset_edges
 from urnproof_emitters.dagster.config import DatahubClientConfig, DatahubDagsterSourceConfig
 from urnproof_emitters.dagster.datasets import DatasetUrn, checked
 from urnproof_emitters.delivery import Delivery
+from urnproof_emitters.edges import READING_NEEDS
 from urnproof_emitters.proposals import Proposal, Value
 
 
 class DataHubGraph:
     """Reads from the GMS, and collects writes to send with the run. A read does not see those writes yet."""
 
-    def __init__(self, delivery: Delivery, client: DatahubClientConfig) -> None:
+    def __init__(self, delivery: Delivery, client: DatahubClientConfig | None) -> None:
         self._delivery, self._client = delivery, client
         self._own: Any = None
         self.emitted: list[Proposal] = []
@@ -27,6 +28,8 @@ class DataHubGraph:
         """All else is that of DataHub's own client, where it is installed. Its writes are sent at once."""
         if name.startswith("_"):
             raise AttributeError(name)
+        if not self._client:
+            raise AttributeError(f"graph.{name} needs `datahub_client_config`")
         self._own = self._own or self._client.graph(f"graph.{name}")
         return getattr(self._own, name)
 
@@ -54,7 +57,7 @@ class DataHubGraph:
 
     def _aspect(self, urn: object, name: str) -> Value | None:
         if (stored := self._delivery.read([str(urn)], [name])) is None:
-            raise PermissionError(f"the GMS does not let us read {name} of {urn}")
+            raise PermissionError(f"{name} of {urn} cannot be read. {READING_NEEDS}")
         return stored.get(str(urn), {}).get(name)
 
 

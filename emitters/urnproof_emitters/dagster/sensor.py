@@ -26,6 +26,7 @@ from urnproof_emitters.dagster.describe import Description
 from urnproof_emitters.dagster.extractor_api import DagsterGenerator, DataHubGraph
 from urnproof_emitters.dagster.lineage import Lineage
 from urnproof_emitters.delivery import BATCH, Delivery, compacted
+from urnproof_emitters.edges import READING_NEEDS
 from urnproof_emitters.proposals import Proposal
 from urnproof_emitters.transport import Refused, Unavailable
 
@@ -176,7 +177,9 @@ class _Tick:
         needed = [urn for urn, asset in made.items() if asset.complete or asset.columns]
         stored = self._delivery.read(needed, upstreams.STORED_ASPECTS)
         if stored is None:
-            self._log.warning("DataHub does not let us read assets, so their column lineage is not sent")
+            self._log.warning(
+                "An asset's column lineage is not sent, as it cannot be read. %s", READING_NEEDS
+            )
         for urn, asset in made.items():
             yield from asset.proposals(urn, None if stored is None else stored.get(urn, {}))
 

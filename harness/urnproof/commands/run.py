@@ -62,9 +62,13 @@ def _commit() -> str | None:
 
 def for_real_server(plan: Plan) -> Plan:
     """The cases that need no injected fault and no other kind of server."""
-    if not (
-        kept := [pair for pair in plan if not pair.case.spec.outage and pair.case.spec.server == Deployment()]
-    ):
+    specs = ((pair, pair.case.spec) for pair in plan)
+    kept = [
+        pair
+        for pair, spec in specs
+        if not spec.outage and spec.server == Deployment() and spec.gms != "kafka"
+    ]
+    if not kept:
         raise InputError(
             "--gms: every selected case needs a fault or a kind of server that only the mock can give"
         )

@@ -31,6 +31,8 @@ from urnproof.metadata.snapshot import SEEDED, Clock, Loss, Snapshot
 # DataHub's client splits batches at 15 MiB, and its server caps one JSON string at 16 million characters.
 MAX_BODY = 32 << 20
 REMOVED = "<removed>"
+# The `method` of a write that came as a message of Kafka.
+PRODUCE = "PRODUCE"
 
 _SECRET_NAME = r"[\w-]*(?:auth|token|key|secret|password|cookie|signature)[\w-]*"
 _SECRET_HEADER = re.compile(_SECRET_NAME, re.IGNORECASE)
@@ -96,6 +98,22 @@ class MockGms:
     def url(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
         return f"{'https' if self._tls else 'http'}://{host}:{self.port}"
+
+    @property
+    def ports(self) -> dict[str, int]:
+        """The ports that an emitter may need, by name."""
+        return {"gms": self.port}
+
+    @property
+    def was_tried(self) -> bool:
+        return bool(self.requests)
+
+    def check(self) -> None:
+        """Raise if it was sent something that it cannot answer for, so that what it stores proves nothing."""
+        if self.unknown_routes:
+            raise RunError(
+                f"the emitter called what the mock GMS does not implement: {self.unknown_routes[0]}"
+            )
 
     def __enter__(self) -> "MockGms":
         self._bind()

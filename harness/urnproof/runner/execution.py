@@ -171,6 +171,7 @@ def emitter_setup(cell: Cell, spec: Spec, gms: MockGms) -> dict[str, Any]:
         "url": gms.url,
         "token": gms.token,
         "where": spec.gms,
+        "kafka": getattr(gms, "kafka", None),
         "patient": not spec.outage,
         "settings": _filled(({} if spec.outage else cell.api.raised_limits) | spec.settings, address),
         "connections": _filled(emitter_connections(spec), address),
@@ -178,7 +179,11 @@ def emitter_setup(cell: Cell, spec: Spec, gms: MockGms) -> dict[str, Any]:
 
 
 def _gms_address(spec: Spec, gms: MockGms) -> dict[str, object]:
-    return {} if spec.own else {"gms_port": gms.port, "gms_token": gms.token}
+    return {} if spec.own else {"gms_token": gms.token, **_placeholders(gms.ports)}
+
+
+def _placeholders(ports: Mapping[str, int]) -> dict[str, object]:
+    return {f"{name}_port": port for name, port in ports.items()}
 
 
 def _filled(content: Any, values: Mapping[str, object]) -> Any:
@@ -217,7 +222,6 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
         folder = Path(scratch).resolve()
         # Only a masked copy reaches the log.
         written = folder.with_suffix(".output")
-        ports = {f"{name}_port": port for name, port in work.ports.items()}
         emitters_own = emitter_connections(spec)
         for_tasks = {name: held for name, held in spec.connections.items() if name not in emitters_own}
         job = {
@@ -232,9 +236,9 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
             "runs": [msgspec.structs.asdict(run) for run in spec.all_runs],
             "emitter": emitter_setup(cell, spec, gms),
             "phase_port": phase_port,
-            "ports": [gms.port, phase_port, *ports.values()],
+            "ports": [*gms.ports.values(), phase_port, *work.ports.values()],
             "env": spec.env,
-            "connections": _filled(for_tasks, ports | _gms_address(spec, gms)),
+            "connections": _filled(for_tasks, _placeholders(work.ports) | _gms_address(spec, gms)),
             "variables": spec.variables,
             "location": spec.location,
             "refusal": spec.refusal,
@@ -249,15 +253,15 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
             raise RunError("its process exited before the run had ended")
         outcome = _read_outcome((folder / "outcome.json").read_text(), secrets)
     ended = time.time()
-    if gms.unknown_routes:
-        raise RunError(f"the emitter called what the mock GMS does not implement: {gms.unknown_routes[0]}")
+    states.append(gms.snapshot())
+    gms.check()
     if outcome.error:
         raise RunError(secrets.mask(outcome.error))
     if outcome.unknown_setting:
         raise unknown_setting(outcome.unknown_setting, outcome.settings, f"the plugin of {cell.selector}")
     *states, snapshot = (
         secrets.mask_snapshot(_with_fixed_paths(state, outcome.paths), *filter(None, [gms.token]))
-        for state in [*states, gms.snapshot()]
+        for state in states
     )
     mask = secrets.masker("\n".join(sent.target + sent.body for sent in gms.requests), LEAKED)
     clocks = [clock._replace(urn=mask(clock.urn)) for clock in gms.clocks() - seeded]
@@ -275,7 +279,7 @@ def execute(server: ForkServer, cell: Cell, gms: MockGms, work: Work, log: Path)
         spec.settings.get("platform_instance"),
         outcome.settings,
         list(invariants.clocks_are_true(clocks, started, ended)),
-        any(note.dialled == gms.port for note in outcome.journal),
+        gms.was_tried or any(note.dialled == gms.port for note in outcome.journal),
         started,
         reused=outcome.reused,
     )

@@ -7,6 +7,7 @@ from itertools import pairwise
 from urnproof.checks import invariants
 from urnproof.checks.invariants import Violation
 from urnproof.diff.snapshots import diff
+from urnproof.gms.server import PRODUCE
 from urnproof.producers.interface import Api, Sent
 from urnproof.runner.execution import Execution
 from urnproof.suite.cases import Outage, Spec
@@ -59,6 +60,8 @@ def violations(spec: Spec, api: Api, executed: Execution) -> list[Violation]:
         sent.write and sent.is_async != (spec.writes == "async") for sent in executed.requests
     ):
         found.append(Violation("mode", f"not every write is {spec.writes}"))
+    if spec.gms == "kafka" and any(sent.write and sent.method != PRODUCE for sent in executed.requests):
+        found.append(Violation("mode", "not every write goes through Kafka"))
     if spec.silent and executed.wrote:
         found.append(Violation("silence", "it writes, and the case expects silence"))
     return list(dict.fromkeys(found))

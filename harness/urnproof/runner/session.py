@@ -62,6 +62,10 @@ def _mock_gms(spec: Spec, live: LiveGms | None) -> MockGms:
 
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         trustme.CA().issue_cert("127.0.0.1").configure_cert(tls)
+    if spec.gms == "kafka":
+        from urnproof.services.kafka import KafkaGms
+
+        return KafkaGms(token=token_hex(16), tls=tls)
     return Relay(live, token_hex(16), tls) if live else MockGms(token=token_hex(16), tls=tls)
 
 
@@ -144,7 +148,7 @@ def _require_attempt(spec: Spec, executed: Execution) -> None:
             "\n".join(["the emitter loaded but wrote nothing, and the case expects writes", *causes])
         )
     stops_reads = any(fault.only != "writes" for fault in spec.outage.faults)
-    if not (stops_reads and (executed.requests or executed.dialled)):
+    if not (stops_reads and executed.dialled):
         raise RunError("the emitter never tried to write, so the outage proves nothing about it")
 
 
@@ -208,7 +212,7 @@ def _start(
             "template": str(template),
             "distribution": cell.distribution,
             "api": cell.api,
-            "ports": [gms.port] if gms else [],
+            "ports": [*gms.ports.values()] if gms else [],
             "emitter": gms and execution.emitter_setup(cell, spec, gms),
         }
         server = ForkServer(cell, environment, setup, env, processes, log, sources)

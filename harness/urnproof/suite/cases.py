@@ -34,7 +34,7 @@ Count = Annotated[int, msgspec.Meta(ge=1, le=1000)]
 
 INGESTION = "ingestion"
 # A value of `gms` -> the names under which an emitter `lacks` that way to the GMS.
-_NEEDS_OF_GMS = {"settings": ("gms_url", "token"), "file": ("datahub-file",)}
+_NEEDS_OF_GMS = {"settings": ("gms_url", "token"), "file": ("datahub-file",), "kafka": ("datahub-kafka",)}
 
 
 class Run(Document, frozen=True, kw_only=True):
@@ -111,7 +111,7 @@ class Spec(Document, frozen=True, kw_only=True):
     real_on: list[str] = []
     settings: dict[str, Any] = {}
     env: dict[str, str] = {}
-    gms: Literal["variable", "stored", "settings", "file"] = "variable"
+    gms: Literal["variable", "stored", "settings", "file", "kafka"] = "variable"
     tls: bool = False
     server: Deployment = Deployment()
     connections: dict[str, dict[str, Any]] = {}
@@ -307,6 +307,15 @@ def _check(spec: Spec, path: Path, source: Path) -> None:
         documents.check_name(name, registry().entities, "entity type", path, "server.forbidden")
     if spec.outage and spec.outage == Outage(spec.outage.faults) and not spec.counts:
         raise mistake(path, "outage", "it has no golden, so it needs an assertion")
+    for index, fault in enumerate(spec.outage.faults if spec.outage and spec.gms == "kafka" else ()):
+        if fault not in (
+            Fault(connection=kind, seconds=fault.seconds) for kind in ("refuse", "reset", "hang")
+        ):
+            raise mistake(
+                path,
+                f"outage.faults[{index}]",
+                "a broker can only `refuse`, `reset` or `hang`, for some `seconds`",
+            )
     if spec.refusal and not spec.silent:
         raise mistake(path, "refusal", "a plugin that does not load writes nothing, so it needs `silent`")
     if bool(spec.runs) == bool(spec.own):

@@ -13,10 +13,10 @@ def forward(folder: Path, emitter: Message) -> None:
     """Send the MCPs that the emitter has written in this folder, and remove their file."""
     if not (path := folder / NAME).exists():
         return
-    proposals = [
-        mcp | {"aspect": {"value": json.dumps(mcp["aspect"]["json"]), "contentType": "application/json"}}
-        for mcp in json.loads(path.read_text())
-    ]
+    proposals = json.loads(path.read_text())
+    for mcp in proposals:
+        if "json" in mcp["aspect"]:
+            mcp["aspect"] = {"value": json.dumps(mcp["aspect"]["json"]), "contentType": "application/json"}
     path.unlink()
     for proposal in proposals:
         request = urllib.request.Request(

@@ -72,6 +72,8 @@ def for_real(home: Path) -> dict[str, str]:
 def gms_connection(emitter: Message) -> Message:
     if emitter["where"] == "file":
         return {"conn_type": "datahub-file", "host": file_sink.NAME}
+    if emitter["where"] == "kafka":
+        return {"conn_type": "datahub-kafka", "extra": json.dumps(emitter["kafka"])}
     return {"conn_type": "datahub-rest", "host": emitter["url"], "password": emitter["token"]}
 
 

@@ -48,7 +48,12 @@ def run(setup: Message, job: Message) -> Message:
         "token": wanted["token"],
         **wanted["settings"].get("datahub_client_config", {}),
     }
-    os.environ["URNPROOF_SENSOR"] = json.dumps({**wanted["settings"], "datahub_client_config": client})
+    # Beside Kafka, a sensor gets the address of the GMS only if its case asks for that.
+    is_reached = not wanted["kafka"] or "datahub_client_config" in wanted["settings"]
+    ways = {"kafka": wanted["kafka"], "datahub_client_config": is_reached and client}
+    os.environ["URNPROOF_SENSOR"] = json.dumps(
+        wanted["settings"] | {key: way for key, way in ways.items() if way}
+    )
     os.environ.update(job["env"], URNPROOF_SENSOR_NAME=f"urnproof_{job['id']}")
     outcome: Message = _mode(setup).run(setup, job)
     return outcome

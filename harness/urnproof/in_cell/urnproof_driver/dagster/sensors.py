@@ -39,7 +39,8 @@ _NAMES = {
         f"{_OURS}:DatahubClientConfig",
     ],
 }
-_CLIENT = "datahub_client_config"
+# The settings that say where a sensor sends to. A cell has its own.
+_DESTINATIONS = ("datahub_client_config", "kafka", "file")
 
 
 class Made(NamedTuple):
@@ -129,7 +130,7 @@ def remake(made: list[Made], repository: Any, overrides: Message) -> tuple[list[
         given = {
             name: value
             for name, default in (_defaults(type(config)) if config else {}).items()
-            if name != _CLIENT and (value := getattr(config, name)) != default
+            if name not in _DESTINATIONS and (value := getattr(config, name)) != default
         }
         if lacking := sorted(given.keys() - known):
             failed[f"sensor {sensor.name}"] = f"this plugin has no setting {', '.join(lacking)}"
