@@ -35,6 +35,7 @@ benchmark: $(READY)
 	$(BIN)/python benchmarks/listener_speed.py
 	$(BIN)/python benchmarks/listener_speed.py --sql
 	$(BIN)/python benchmarks/sensor_speed.py
+	$(BIN)/python benchmarks/sink_speed.py
 	$(BIN)/python benchmarks/capture_speed.py
 	$(BIN)/python benchmarks/audit_speed.py
 
