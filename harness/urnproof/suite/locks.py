@@ -51,7 +51,7 @@ def read(cell: Locked) -> Mapping[str, str]:
         locked = pins(read_text(cell.lock), cell.spec.python)
     except InvalidRequirement as error:
         raise InputError(f"{cell.lock}: {str(error).splitlines()[0]}. {relock}") from None
-    for wanted in map(Requirement, cell.requirements):
+    for wanted in map(_parsed, cell.requirements):
         version = locked.get(canonicalize_name(wanted.name))
         if version is None or not (wanted.url or wanted.specifier.contains(version, prereleases=True)):
             raise InputError(
