@@ -33,6 +33,8 @@ _HARM = {
     "outage/airflow-503": "Three 503s lose nothing",
     "outage/airflow-503-spell": "Three seconds of 503 lose nothing",
     "outage/dagster-flapping": "A GMS that flaps loses nothing",
+    "outage/airflow-broker-scheduler": "Forked workers reach Kafka",
+    "outage/airflow-broker-hanging": "A broker that hangs fails no task",
     "dagster/editor-role": "A 403 costs only its own writes",
     "airflow/secret-text": "No password is sent from Airflow",
     "dagster/secret-text": "No password is sent from Dagster",

@@ -229,6 +229,18 @@ defs = define(sensor_for(), assets=[totals], jobs=[define_asset_job("refresh")])
         assert location.edges("upstream") == {(f"hive,{table}", "upstream", "dagster,totals")}
 
 
+def test_it_writes_to_a_file_with_no_gms_and_keeps_its_cursor_while_it_cannot(location, mock_gms):
+    location.define(
+        'defs = define(make_datahub_sensor(DatahubDagsterSourceConfig(file=EnvVar("MCPS")), "s"))'
+    )
+    location("tick", "s", MCPS="mcps.json")
+    location("run", "good")
+    assert "absent/mcps.json cannot be written" in location("tick", "s", fails=True, MCPS="absent/mcps.json")
+    location("tick", "s", MCPS="mcps.json")
+    mock_gms.seed(location.folder / "mcps.json")
+    assert (location.outcomes(), mock_gms.requests) == ({("good", "SUCCESS"): 1}, [])
+
+
 def test_a_server_that_is_too_old_is_named_once(location, mock_gms):
     mock_gms.reset(Deployment(version="1.1.0"))
     location.define("defs = define(sensor_for())")

@@ -16,9 +16,11 @@ from urnproof.suite import connections, exports
 from urnproof.suite.connections import Connection
 from urnproof.suite.secrets import HIDDEN, Secrets
 
-# Settings that say where the GMS is, how long to wait for it, or would keep a plugin's failure out of sight.
+# Settings that say where DataHub is, how long to wait for it, or would keep a plugin's failure out of sight.
 _OWN_SETTINGS = {
     "datahub_client_config",
+    "kafka",
+    "file",
     "conn_id",
     "gms_url",
     "log_level",
