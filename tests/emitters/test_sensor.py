@@ -238,7 +238,7 @@ def test_it_writes_to_a_file_with_no_gms_and_keeps_its_cursor_while_it_cannot(lo
     assert "absent/mcps.json cannot be written" in location("tick", "s", fails=True, MCPS="absent/mcps.json")
     location("tick", "s", MCPS="mcps.json")
     mock_gms.seed(location.folder / "mcps.json")
-    assert (location.outcomes(), mock_gms.requests) == ({("good", "SUCCESS"): 1}, [])
+    assert (location.outcomes(), mock_gms.requests) == ({("good", "STARTED, SUCCESS"): 1}, [])
 
 
 def test_a_server_that_is_too_old_is_named_once(location, mock_gms):

@@ -206,3 +206,8 @@ def test_what_a_requirements_file_cannot_hold_is_named(tmp_path, text, said):
         user_packages.customised(
             Suite(ROOT).cell("dagster1.13-official"), [], [saved(tmp_path, "r.txt", text)], None
         )
+
+
+def test_no_setting_of_a_user_sends_a_cell_elsewhere():
+    places = dict.fromkeys(["datahub_client_config", "gms_url", "conn_id", "kafka", "file"], "theirs")
+    assert user_config.passed_on(places | {"env": "DEV"}) == {"env": "DEV"}
