@@ -21,4 +21,5 @@ def cache(prune: bool, older_than: float | None) -> None:
         raise click.UsageError("--older-than needs --prune")
     if prune:
         click.echo(caching.prune(_DAYS if older_than is None else older_than))
-    click.echo("\n".join(caching.show()))
+    for line in caching.show():
+        click.echo(line)

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from urnproof.diff.findings import count
@@ -36,14 +37,17 @@ def prune(days: float) -> str:
 
 def _size(folders: Iterable[Path], counted: set[int]) -> int:
     """The bytes on disk. Environments share files through hard links, and each file counts once."""
-    size = 0
-    for folder in folders:
-        for parent, _, names in os.walk(folder):
-            for name in names:
-                status = os.lstat(f"{parent}/{name}")
-                if status.st_ino not in counted:
-                    counted.add(status.st_ino)
-                    size += status.st_blocks * 512
+    size, pending = 0, list(map(str, folders))
+    while pending:
+        # A run may remove a folder meanwhile.
+        with suppress(OSError), os.scandir(pending.pop()) as listing:
+            for entry in listing:
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(entry.path)
+                # The listing has the inode, so a file that is shared costs no further call.
+                elif (inode := entry.inode()) not in counted:
+                    counted.add(inode)
+                    size += entry.stat(follow_symlinks=False).st_blocks * 512
     return size
 
 
