@@ -15,6 +15,13 @@ from urnproof_driver import Message, daemons, journal, network
 from urnproof_driver.airflow import config, runs, task_lineage
 from urnproof_driver.airflow.runs import version
 
+# The tables that link an alias to its Assets and their events, in Airflow 3 and in Airflow 2.
+_BEHIND_ALIASES = (
+    "asset_alias_asset",
+    "asset_alias_asset_event",
+    "dataset_alias_dataset",
+    "dataset_alias_dataset_event",
+)
 _booted: list[daemons.Process] = []
 
 
@@ -48,11 +55,15 @@ def _api_answers() -> bool:
 
 
 def _forget_earlier_cases() -> None:
-    """Delete the DAGs of earlier cases, since this case may use the same DAG ids and region ids."""
+    """Delete the DAGs of earlier cases and what they put behind aliases, as this case may use those names."""
     with create_session() as session:
         names = [name for (name,) in session.query(DagModel.dag_id)]
     for name in names:
         delete_dag(name)
+    with create_session() as session:
+        for table in reversed(DagModel.metadata.sorted_tables):
+            if table.name in _BEHIND_ALIASES:
+                session.execute(table.delete())
 
 
 def run(setup: Message, job: Message) -> Message:
