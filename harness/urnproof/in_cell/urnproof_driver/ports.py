@@ -1,3 +1,5 @@
+"""A free loopback port, for a server that cannot pick its own. The harness uses this too."""
+
 import contextlib
 import random
 import socket
