@@ -61,7 +61,7 @@ def _forget_earlier_cases() -> None:
     for name in names:
         delete_dag(name)
     with create_session() as session:
-        for table in reversed(DagModel.metadata.sorted_tables):
+        for table in DagModel.metadata.tables.values():
             if table.name in _BEHIND_ALIASES:
                 session.execute(table.delete())
 
